@@ -1,0 +1,1 @@
+"""Triples on a Doc: the one place that knows how they are stored."""

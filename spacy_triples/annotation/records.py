@@ -1,0 +1,113 @@
+"""Between a Doc and its JSON record."""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..errors import Report, TriplesError
+from .schema import UNTYPED, Mention, expect, read_links, read_mentions
+from .storage import ENTITIES, add_entities, get_triples, has_triples_set, set_triples
+from .triple import Triple
+
+type Record = dict[str, Any]
+
+KEYPHRASES = "keyphrases"
+ANNOTATION_KEYS = (ENTITIES, "triples", "cats", KEYPHRASES)
+# A record's other keys, as one JSON string: msgpack would turn lists into tuples.
+_OTHER_KEYS = "spacy_triples.record"
+
+
+def doc_to_record(doc: Doc) -> Record:
+    """The JSON-ready record of a Doc: one line of our JSONL."""
+    record = {**json.loads(doc.user_data.get(_OTHER_KEYS, "{}")), "text": doc.text}
+    if ENTITIES in doc.spans or doc.ents:
+        record[ENTITIES] = [_span_to_json(span) for span in doc.spans.get(ENTITIES, doc.ents)]
+    if has_triples_set(doc):
+        record["triples"] = [_triple_to_json(triple) for triple in get_triples(doc)]
+    if doc.cats:
+        record["cats"] = {label: float(score) for label, score in doc.cats.items()}
+    if KEYPHRASES in doc.spans:
+        record[KEYPHRASES] = [_span_to_json(span) for span in doc.spans[KEYPHRASES]]
+    return record
+
+
+def record_to_doc(nlp: Language, record: Mapping[str, Any], report: Report | None = None) -> Doc:
+    """The annotated Doc of a record. Tokens are cut wherever an annotation ends inside one.
+
+    nlp: Supplies the tokenizer; no component runs.
+    report: Counts repairs and drops. Without one, a triple that cannot be placed is an error.
+    """
+    notes = Report() if report is None else report
+    text = expect(record.get("text"), str, '"text"')
+    entities = read_mentions(record, ENTITIES, UNTYPED, notes)
+    keyphrases = read_mentions(record, KEYPHRASES, "", notes)
+    has_triples = record.get("triples") is not None
+    links = read_links(record, entities, notes) if has_triples else []
+    if report is None and (dropped := [n for n in notes.lines() if n.startswith("dropped")]):
+        raise TriplesError(f"{dropped[0]}; spell each name as the text does")
+    entities += [mention for link in links for mention in (link.subject, link.object)]
+    predicates = [link.predicate for link in links if link.predicate]
+    doc = _cut_tokens(nlp.tokenizer(text), [*entities, *keyphrases, *predicates])
+
+    def span(mention: Mention) -> Span:
+        return doc.char_span(*mention)
+
+    if entities or record.get(ENTITIES) is not None:
+        add_entities(doc, map(span, entities))
+    if has_triples:
+        doc_triples = (
+            Triple(span(subject), relation, span(object_), score, source, stated and span(stated))
+            for subject, relation, object_, score, source, stated in links
+        )
+        set_triples(doc, doc_triples)
+    if record.get(KEYPHRASES) is not None:
+        doc.spans[KEYPHRASES] = [span(mention) for mention in keyphrases]
+    doc.cats = _read_cats(record)
+    if others := {k: v for k, v in record.items() if k != "text" and k not in ANNOTATION_KEYS}:
+        doc.user_data[_OTHER_KEYS] = json.dumps(others)
+    return doc
+
+
+def _read_cats(record: Mapping[str, Any]) -> dict[str, float]:
+    cats = expect(record.get("cats") or {}, dict, '"cats"')
+    if not all(isinstance(score, int | float) for score in cats.values()):
+        raise TriplesError('"cats" must map each label to a number')
+    return dict(cats)
+
+
+def _cut_tokens(doc: Doc, mentions: Iterable[Mention]) -> Doc:
+    edges = {edge for mention in mentions for edge in (mention.start, mention.end)}
+    cuts = sorted(edges.difference(*((t.idx, t.idx + len(t)) for t in doc)))
+    if not cuts:
+        return doc
+    words: list[str] = []
+    spaces: list[bool] = []
+    for token in doc:
+        start, end = token.idx, token.idx + len(token)
+        bounds = [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
+        words += [token.text[first - start : last - start] for first, last in pairwise(bounds)]
+        spaces += [False] * (len(bounds) - 2) + [bool(token.whitespace_)]
+    return Doc(doc.vocab, words=words, spaces=spaces)
+
+
+def _span_to_json(span: Span) -> Record:
+    return {"start": span.start_char, "end": span.end_char, "label": span.label_, "text": span.text}
+
+
+def _triple_to_json(triple: Triple) -> Record:
+    item = {
+        "subject": _span_to_json(triple.subject),
+        "relation": triple.relation,
+        "object": _span_to_json(triple.object),
+        "score": triple.score,
+    }
+    if triple.predicate is not None:
+        item["predicate"] = _span_to_json(triple.predicate)
+    if triple.source:
+        item["source"] = triple.source
+    return item

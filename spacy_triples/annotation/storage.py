@@ -1,0 +1,137 @@
+"""How triples and entities are kept on a Doc.
+
+spaCy serializes `user_data`, and when it splits or joins Docs it shifts the keys shaped
+`("._.", name, start_char, end_char)` but never their values. So each triple is one entry: the
+key is the stretch of text that covers it, and the value a plain row with offsets relative to
+that stretch:
+
+    (checksum, relation, score, source, ((start, end, label), ...))
+
+`Span.as_doc` also copies the keys outside the span, and `Doc.from_docs` may then move those onto
+other words. The checksum of the stretch's text tells such strays from real rows, and a digest of
+the row in the key's name keeps a stray from overwriting one.
+"""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from typing import Any
+
+from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
+
+from .triple import Triple
+
+ENTITIES = "entities"
+_ROW_PREFIX = "triple:"
+# Tells "has no triples" from "nobody looked".
+_MARKER = "triples_set"
+
+
+def install_extensions() -> None:
+    """Add `doc._.triples` and `span._.triples`."""
+    Doc.set_extension("triples", getter=get_triples, setter=set_triples, force=True)
+    Span.set_extension("triples", getter=get_span_triples, force=True)
+
+
+def get_triples(doc: Doc) -> tuple[Triple, ...]:
+    """The triples of a Doc, in text order."""
+    return get_span_triples(doc[:])
+
+
+def get_span_triples(span: Span) -> tuple[Triple, ...]:
+    """The triples that lie wholly inside a span, in text order."""
+    doc, low, high = span.doc, span.start_char, span.end_char
+    found = (
+        _from_row(doc, key[2], key[3], doc.user_data[key])
+        for key in _keys(doc, _ROW_PREFIX)
+        if low <= key[2] and key[3] <= high
+    )
+    return tuple(sorted(filter(None, found), key=_text_order))
+
+
+def set_triples(doc: Doc, triples: Iterable[Triple]) -> None:
+    """Replace all triples of a Doc. Exact repeats are stored once."""
+    entries = dict(_to_entry(doc, triple) for triple in triples)
+    for key in list(_keys(doc, _ROW_PREFIX)):
+        del doc.user_data[key]
+    doc.user_data.update(entries)
+    doc.user_data["._.", _MARKER, 0, 0] = True
+
+
+def replace_triples(doc: Doc, source: str, triples: Iterable[Triple]) -> None:
+    """Replace what one component wrote, and keep the rest."""
+    set_triples(doc, [*(old for old in get_triples(doc) if old.source != source), *triples])
+
+
+def has_triples_set(doc: Doc) -> bool:
+    """Whether triples were assigned, even if none."""
+    return any(_keys(doc, _MARKER))
+
+
+def get_entities(doc: Doc) -> list[Span]:
+    """The entity span group, or else `doc.ents`, with the arguments of all triples."""
+    listed = doc.spans[ENTITIES] if ENTITIES in doc.spans else doc.ents
+    arguments = (span for triple in get_triples(doc) for span in triple.spans[:2])
+    return _unique([*listed, *arguments])
+
+
+def add_entities(doc: Doc, entities: Iterable[Span]) -> None:
+    """Add to the entity span group, and fill `doc.ents` unless it was set before."""
+    merged = _unique([*doc.spans.get(ENTITIES, ()), *entities])
+    doc.spans[ENTITIES] = merged
+    if not doc.has_annotation("ENT_IOB"):
+        doc.set_ents(filter_spans(span for span in merged if span.label))
+
+
+def _unique(spans: Iterable[Span]) -> list[Span]:
+    by_place = {(span.start, span.end, span.label_): span for span in spans}
+    return [by_place[place] for place in sorted(by_place)]
+
+
+def _keys(doc: Doc, prefix: str) -> Iterator[tuple[str, str, int, int]]:
+    return (
+        key
+        for key in doc.user_data
+        if type(key) is tuple and len(key) == 4 and key[0] == "._." and key[1].startswith(prefix)
+    )
+
+
+def _checksum(doc: Doc, start: int, end: int) -> int | None:
+    stretch = doc.char_span(start, end, alignment_mode="expand")
+    if stretch is None:
+        return None
+    offset = stretch.start_char
+    return zlib.crc32(stretch.text[start - offset : end - offset].encode())
+
+
+def _to_entry(doc: Doc, triple: Triple) -> tuple[tuple[str, str, int, int], tuple[Any, ...]]:
+    if not isinstance(triple, Triple):
+        raise TypeError(f"doc._.triples holds spacy_triples.Triple objects, not {triple!r}")
+    spans = triple.spans
+    if any(span.doc is not doc for span in spans):
+        raise ValueError(f"the Spans of {triple} belong to another Doc")
+    start = min(span.start_char for span in spans)
+    end = max(span.end_char for span in spans)
+    places = tuple((span.start_char - start, span.end_char - start, span.label_) for span in spans)
+    row = (_checksum(doc, start, end), triple.relation, float(triple.score), triple.source, places)
+    digest = blake2b(repr(row).encode(), digest_size=8).hexdigest()
+    return ("._.", _ROW_PREFIX + digest, start, end), row
+
+
+def _from_row(doc: Doc, start: int, end: int, row: Any) -> Triple | None:
+    checksum, relation, score, source, places = row
+    if checksum != _checksum(doc, start, end):
+        return None
+    # "expand", because a retokenizer may have merged across an edge.
+    subject, object_, *predicate = (
+        doc.char_span(start + first, start + last, label, alignment_mode="expand")
+        for first, last, label in places
+    )
+    return Triple(subject, relation, object_, score, source, *predicate)
+
+
+def _text_order(triple: Triple) -> tuple[Any, ...]:
+    subject, relation, object_ = triple
+    first, second = sorted((subject.start, object_.start))
+    return (first, second, subject.start, subject.end, object_.end, relation, triple.source)

@@ -1,0 +1,1 @@
+"""From score arrays to structures, in numpy."""

@@ -1,0 +1,124 @@
+"""Our architecture for the stock `transformer` component.
+
+Its output is ordinary `TransformerData`, so that any listener can use it. A Doc's windows are
+laid end to end in one row, without padding.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import logger, registry
+from spacy_transformers.data_classes import FullTransformerBatch, TransformerData, WordpieceBatch
+from thinc.api import Model, get_array_module, torch2xp, xp2torch
+from thinc.types import Ragged
+from transformers.utils.generic import ModelOutput
+
+from ..devices import GPU_NEEDS_EXTRA, has_unusable_gpu
+from ..errors import TriplesError
+from .pieces import DocPieces, PieceSplitter
+from .shim import EncoderShim
+
+
+@registry.architectures("spacy_triples.Encoder.v1")
+def build_encoder(
+    name: str,
+    mixed_precision: bool = True,
+    frozen_layers: int = 0,
+    transformer_config: dict[str, Any] | None = None,
+) -> Model[list[Doc], FullTransformerBatch]:
+    """A pretrained encoder that reads passage by passage and can run as int8.
+
+    name: A model on huggingface.co, or a folder. It is needed only to start training.
+    mixed_precision: Use bfloat16 where the CPU or GPU has it.
+    frozen_layers: How many of the lowest layers, with the embeddings, training leaves alone.
+    transformer_config: Overrides for the model's Hugging Face config, such as its dropout.
+    """
+    return Model(
+        "spacy_triples.encoder",
+        _forward,
+        init=_init,
+        dims={"nO": None},
+        shims=[EncoderShim(mixed_precision=mixed_precision, frozen_layers=frozen_layers)],
+        attrs={"name": name, "settings": transformer_config or {}, "cross_sentence": False},
+    )
+
+
+def find_encoders(nlp: Language) -> Iterator[Model]:
+    """The models in a pipeline that `build_encoder` made."""
+    for _, component in nlp.components:
+        model = getattr(component, "model", None)
+        if isinstance(model, Model) and model.shims and isinstance(model.shims[0], EncoderShim):
+            yield model
+
+
+def get_shim(encoder: Model) -> EncoderShim:
+    """The part of an encoder that holds its weights."""
+    shim = encoder.shims[0]
+    assert isinstance(shim, EncoderShim)
+    return shim
+
+
+def split_pieces(encoder: Model, doc: Doc) -> DocPieces:
+    """What an encoder reads for a Doc."""
+    shim = get_shim(encoder)
+    if not shim.width:
+        raise TriplesError("the encoder has no weights; call nlp.initialize() or load a pipeline")
+    return shim.splitter(doc, cross_sentence=encoder.attrs["cross_sentence"])
+
+
+class _PackedBatch(FullTransformerBatch):
+    def unsplit_by_doc(self, arrays: list[list[Any]]) -> Any:
+        """Join the gradients of the Docs as (pieces, width)."""
+        rows = [gradient[0] for gradient, *_ in arrays]
+        return get_array_module(rows[0]).concatenate(rows)
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    shim = get_shim(model)
+    if not shim.width:
+        if has_unusable_gpu():
+            logger.warning("Training on the CPU although there is a GPU: %s", GPU_NEEDS_EXTRA)
+        shim.load_pretrained(model.attrs["name"], model.attrs["settings"])
+    model.set_dim("nO", shim.width)
+
+
+def _forward(
+    model: Model, docs: list[Doc], is_train: bool
+) -> tuple[FullTransformerBatch, Callable[[Any], list[Doc]]]:
+    shim = get_shim(model)
+    pieces = {index: split_pieces(model, doc) for index, doc in enumerate(docs) if len(doc)}
+    vectors = shim.encode([w for doc in pieces.values() for w in doc.windows], is_train=is_train)
+    array = torch2xp(vectors.detach(), ops=model.ops)
+    batch = _PackedBatch.empty(len(docs))
+    start = 0
+    for index, doc_pieces in pieces.items():
+        end = start + len(doc_pieces.owners)
+        batch.doc_data[index] = _doc_data(docs[index], doc_pieces, array[start:end], shim.splitter)
+        start = end
+
+    def backprop(gradient: Any) -> list[Doc]:
+        if vectors.requires_grad:
+            vectors.backward(xp2torch(gradient, device=vectors.device))
+        return docs
+
+    return batch, backprop
+
+
+def _doc_data(doc: Doc, pieces: DocPieces, vectors: Any, splitter: PieceSplitter) -> Any:
+    ids: Any = np.concatenate(pieces.windows)
+    wordpieces = WordpieceBatch(
+        strings=[splitter.strings(ids)],
+        input_ids=ids[None],
+        attention_mask=np.ones_like(ids[None], dtype="f"),
+        lengths=[len(ids)],
+        token_type_ids=None,
+    )
+    owned = np.flatnonzero(pieces.owners >= 0)
+    owners = pieces.owners[owned]
+    rows: Any = owned[np.argsort(owners, kind="stable")].astype("i")
+    counts: Any = np.bincount(owners, minlength=len(doc)).astype("i")
+    output = ModelOutput(last_hidden_state=vectors[None])
+    return TransformerData(wordpieces, output, Ragged(rows, counts))

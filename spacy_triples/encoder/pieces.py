@@ -1,0 +1,79 @@
+"""From a Doc to windows of wordpieces, with no token left out."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from tokenizers import Tokenizer
+
+from ..annotation.passages import split_passages
+from ..batching import Ints
+
+_MAX_CACHED_WORDS = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class DocPieces:
+    """The encoder's input for one Doc.
+
+    windows: Piece ids, special ones included. Each window is encoded on its own.
+    owners: For the pieces of all windows in turn, the index of their token, or -1.
+    """
+
+    windows: list[Ints]
+    owners: Ints
+
+
+class PieceSplitter:
+    """Splits each spaCy token on its own, so that no piece straddles two tokens."""
+
+    def __init__(self, definition: str, max_pieces: int) -> None:
+        """definition: The content of a `tokenizer.json`. max_pieces: The encoder's limit."""
+        self.definition = definition
+        self.max_pieces = max_pieces
+        self._tokenizer = Tokenizer.from_str(definition)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        # A literal "[SEP]" in a text is text.
+        self._tokenizer.encode_special_tokens = True
+        framed = self._tokenizer.encode("a")
+        content = [at for at, sequence in enumerate(framed.sequence_ids) if sequence is not None]
+        self._opening = framed.ids[: content[0]]
+        self._closing = framed.ids[content[-1] + 1 :]
+        self._cache: dict[str, list[int]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PieceSplitter, (self.definition, self.max_pieces)
+
+    def __call__(self, doc: Doc, *, cross_sentence: bool) -> DocPieces:
+        """One window per passage, or several where its pieces exceed the encoder's limit."""
+        by_token = [self._split(token.text) for token in doc]
+        room = self.max_pieces - len(self._opening) - len(self._closing)
+        before, after = [-1] * len(self._opening), [-1] * len(self._closing)
+        passages = [p.tokens.tolist() for p in split_passages(doc, cross_sentence=cross_sentence)]
+        windows, owners = [], []
+        # Listeners need some output even for a Doc of only spaces.
+        for tokens in passages or [[]]:
+            ids = list(chain.from_iterable(by_token[token] for token in tokens))
+            of_token = [token for token in tokens for _ in by_token[token]]
+            for start in range(0, len(ids) or 1, room):
+                framed = self._opening + ids[start : start + room] + self._closing
+                windows.append(np.array(framed, dtype=np.int64))
+                owners += before + of_token[start : start + room] + after
+        return DocPieces(windows, np.array(owners, dtype=np.int64))
+
+    def strings(self, ids: Ints) -> list[str]:
+        """The pieces that the ids stand for."""
+        return list(map(self._tokenizer.id_to_token, ids.tolist()))
+
+    def _split(self, word: str) -> list[int]:
+        ids = self._cache.get(word)
+        if ids is None:
+            if len(self._cache) >= _MAX_CACHED_WORDS:
+                self._cache.clear()
+            # Byte-level vocabularies hold whole words only after a space.
+            ids = self._tokenizer.encode(" " + word, add_special_tokens=False).ids
+            self._cache[word] = ids
+        return ids

@@ -1,0 +1,73 @@
+"""Building the torch encoder: from the model hub or a folder, or from a saved pipeline."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from safetensors.torch import load, save
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.initialization import no_init_weights
+from transformers.utils import logging
+
+from ..errors import TriplesError
+from .pieces import PieceSplitter
+
+# RoBERTa-like encoders spend two positions on padding.
+_RESERVED_POSITIONS = 2
+
+
+def load_pretrained(name: str, settings: Mapping[str, Any]) -> tuple[Any, PieceSplitter]:
+    """Fetch an encoder and its tokenizer. `settings` override its Hugging Face config."""
+    try:
+        with _quiet():
+            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            module = AutoModel.from_pretrained(
+                name, dtype=torch.float32, trust_remote_code=False, **settings
+            )
+    except (OSError, ValueError) as error:
+        raise TriplesError(
+            f"cannot load the encoder {name!r}; give the name of a model on huggingface.co or a "
+            f"folder that holds one ({str(error).splitlines()[0]})"
+        ) from None
+    positions = getattr(module.config, "max_position_embeddings", 512) - _RESERVED_POSITIONS
+    max_pieces = min(tokenizer.model_max_length, positions, 512)
+    return module, PieceSplitter(tokenizer.backend_tokenizer.to_str(), max_pieces)
+
+
+def dump_weights(module: Any, dtype: torch.dtype) -> bytes:
+    """The weights as safetensors."""
+    return save({
+        name: tensor.to("cpu", dtype if tensor.is_floating_point() else None, copy=True)
+        for name, tensor in module.state_dict().items()
+    })  # fmt: skip
+
+
+def restore(config_json: str, weights: bytes) -> Any:
+    """Rebuild a saved encoder in float32, with no network and no cache."""
+    with no_init_weights():
+        config = AutoConfig.for_model(**json.loads(config_json))
+        module = AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)
+    module.load_state_dict(load(weights))
+    return module
+
+
+def freeze_lower_layers(module: Any, count: int) -> None:
+    """Keep the embeddings and the first `count` layers as they are, which makes steps cheaper."""
+    if count <= 0:
+        return
+    layers = next(part for part in module.modules() if isinstance(part, torch.nn.ModuleList))
+    module.requires_grad_(False)
+    layers[count:].requires_grad_(True)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the report on a checkpoint's task layers, which an encoder never uses."""
+    level = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)

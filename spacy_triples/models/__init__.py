@@ -1,0 +1,1 @@
+"""thinc architectures around the torch layers."""

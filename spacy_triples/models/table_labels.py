@@ -1,0 +1,81 @@
+"""What `epre` learns about a corpus before its first step."""
+
+from collections.abc import Collection, Iterable
+from itertools import pairwise
+from typing import TypedDict
+
+from spacy.training import Example
+
+from ..annotation.gold import CUT_OFF, align_gold
+from ..annotation.passages import split_passages
+from ..annotation.storage import get_entities, get_triples
+from ..errors import Report, TriplesError
+
+# Below this share, triples that cross a sentence end are more likely slips of the splitter.
+_CROSS_SENTENCE_SHARE = 0.03
+
+
+class TableLabels(TypedDict):
+    """The labels of a corpus and the shape of its annotation.
+
+    signatures: Every [subject type, relation, object type] that occurs.
+    nested: Whether any entities overlap.
+    cross_sentence: Whether to read across sentence ends.
+    """
+
+    types: list[str]
+    relations: list[str]
+    signatures: list[list[str]]
+    nested: bool
+    cross_sentence: bool
+
+
+def survey(
+    examples: Iterable[Example],
+    *,
+    symmetric: Collection[str],
+    cross_sentence: bool | None,
+    report: Report,
+) -> TableLabels:
+    """Collect the labels, and count in `report` what cannot be learnt as it is annotated.
+
+    cross_sentence: None to decide from how many triples cross a sentence end.
+    """
+    types: set[str] = set()
+    signatures: set[tuple[str, str, str]] = set()
+    nested, total = False, 0
+    examples = list(examples)
+    for example in examples:
+        entities = get_entities(example.reference)
+        types.update(entity.label_ for entity in entities)
+        places = sorted({(entity.start, entity.end) for entity in entities})
+        nested |= any(later[0] < earlier[1] for earlier, later in pairwise(places))
+        for subject, relation, object_ in get_triples(example.reference):
+            total += 1
+            signatures.add((subject.label_, relation, object_.label_))
+            if relation in symmetric:
+                signatures.add((object_.label_, relation, subject.label_))
+    if not total:
+        raise TriplesError(
+            "the training data has no triples; write it with `spacy-triples convert`, or save a "
+            "DocBin with store_user_data=True, and read it with spacy_triples.Corpus.v1"
+        )
+    if cross_sentence is None:
+        trial = Report()
+        _align_all(examples, False, trial)
+        cross_sentence = trial.counts[CUT_OFF] > _CROSS_SENTENCE_SHARE * total
+    _align_all(examples, cross_sentence, report)
+    return TableLabels(
+        types=sorted(types),
+        relations=sorted({relation for _, relation, _ in signatures}),
+        signatures=[list(signature) for signature in sorted(signatures)],
+        nested=nested,
+        cross_sentence=cross_sentence,
+    )
+
+
+def _align_all(examples: list[Example], cross_sentence: bool, report: Report) -> None:
+    for example in examples:
+        report.place = repr(example.reference[:6].text)
+        passages = split_passages(example.predicted, cross_sentence=cross_sentence)
+        align_gold(example, passages, report)

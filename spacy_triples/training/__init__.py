@@ -1,0 +1,1 @@
+"""Corpora, optimizer and the steps from annotations to a fast pipeline."""

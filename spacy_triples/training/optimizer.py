@@ -1,0 +1,82 @@
+"""AdamW as the papers use it, inside spaCy's training loop."""
+
+from collections.abc import Iterator
+from itertools import count
+
+import torch
+from thinc.api import Optimizer, registry
+
+
+@registry.optimizers("spacy_triples.AdamW.v1")
+def make_adamw(
+    learn_rate: float = 5e-5,
+    head_learn_rate: float = 1e-3,
+    total_steps: int = 0,
+    warmup: float = 0.06,
+    weight_decay: float = 0.01,
+    grad_clip: float = 1.0,
+) -> Optimizer:
+    """Fused AdamW with one rate for the encoder and one for the heads.
+
+    learn_rate: For the encoder, and for any component that is not ours.
+    head_learn_rate: For our heads.
+    total_steps: The rates fall linearly to zero over this many steps; with 0 they are constant.
+    warmup: The share of those steps over which the rates first rise.
+    weight_decay: For matrices; biases and norms get none.
+    grad_clip: The largest norm of all gradients together.
+    """
+    return AdamW(
+        (learn_rate * factor for factor in _schedule(total_steps, warmup)),
+        head_factor=head_learn_rate / learn_rate,
+        weight_decay=weight_decay,
+        grad_clip=grad_clip,
+    )
+
+
+def _schedule(total_steps: int, warmup: float) -> Iterator[float]:
+    rising = max(total_steps * warmup, 1)
+    for step in count(1):
+        falling = (total_steps + 1 - step) / max(total_steps + 1 - rising, 1) if total_steps else 1
+        yield max(min(step / rising, falling), 0.0)
+
+
+class AdamW(Optimizer):
+    """Steps our torch modules together; anything else gets thinc's Adam, array by array.
+
+    spaCy finishes each component's update in turn. The first call of a round steps every module
+    seen so far and clears its gradients, which is what lets them be clipped as one.
+    """
+
+    def __init__(
+        self, learn_rate: Iterator[float], *, head_factor: float, weight_decay: float, grad_clip: float
+    ) -> None:
+        super().__init__(
+            learn_rate,  # type: ignore[arg-type]
+            L2=weight_decay,
+            grad_clip=grad_clip,
+            use_averages=False,
+        )
+        self._head_factor = head_factor
+        self._modules: set[torch.nn.Module] = set()
+        self._fused = torch.optim.AdamW([{"params": [], "factor": 1.0}], fused=True)
+
+    def step_module(self, module: torch.nn.Module, *, pretrained: bool) -> None:
+        """Take the module on if it is new, and apply all waiting gradients."""
+        if module not in self._modules:
+            self._add(module, 1.0 if pretrained else self._head_factor)
+        groups = self._fused.param_groups
+        waiting = [p for group in groups for p in group["params"] if p.grad is not None]
+        if not waiting:
+            return
+        if self.grad_clip:
+            torch.nn.utils.clip_grad_norm_(waiting, self.grad_clip, foreach=True)
+        for group in groups:
+            group["lr"] = self.learn_rate * group["factor"]
+        self._fused.step()
+        self._fused.zero_grad()
+
+    def _add(self, module: torch.nn.Module, factor: float) -> None:
+        self._modules.add(module)
+        for is_matrix, decay in ((True, self.L2), (False, 0.0)):
+            params = [p for p in module.parameters() if (p.ndim > 1) == is_matrix]
+            self._fused.add_param_group({"params": params, "weight_decay": decay, "factor": factor})
