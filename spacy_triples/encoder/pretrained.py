@@ -20,20 +20,20 @@ _RESERVED_POSITIONS = 2
 
 def load_pretrained(name: str, settings: Mapping[str, Any]) -> tuple[Any, PieceSplitter]:
     """Fetch an encoder and its tokenizer. `settings` override its Hugging Face config."""
-    try:
-        with _quiet():
-            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            module = AutoModel.from_pretrained(
-                name, dtype=torch.float32, trust_remote_code=False, **settings
-            )
-    except (OSError, ValueError) as error:
-        raise TriplesError(
-            f"cannot load the encoder {name!r}; give the name of a model on huggingface.co or a "
-            f"folder that holds one ({str(error).splitlines()[0]})"
-        ) from None
+    with _loading(name):
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        module = AutoModel.from_pretrained(
+            name, dtype=torch.float32, trust_remote_code=False, **settings
+        )
     positions = getattr(module.config, "max_position_embeddings", 512) - _RESERVED_POSITIONS
     max_pieces = min(tokenizer.model_max_length, positions, 512)
     return module, PieceSplitter(tokenizer.backend_tokenizer.to_str(), max_pieces)
+
+
+def encoder_width(name: str) -> int:
+    """The width of an encoder's vectors, without fetching its weights."""
+    with _loading(name):
+        return AutoConfig.from_pretrained(name, trust_remote_code=False).hidden_size
 
 
 def dump_weights(module: Any, dtype: torch.dtype) -> bytes:
@@ -63,11 +63,16 @@ def freeze_lower_layers(module: Any, count: int) -> None:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
-    """Hide the report on a checkpoint's task layers, which an encoder never uses."""
+def _loading(name: str) -> Iterator[None]:
+    """Explain a failure, and hide the report on task layers, which an encoder never uses."""
     level = logging.get_verbosity()
     logging.set_verbosity_error()
     try:
         yield
+    except (OSError, ValueError) as error:
+        raise TriplesError(
+            f"cannot load the encoder {name!r}; give the name of a model on huggingface.co or a "
+            f"folder that holds one ({str(error).splitlines()[0]})"
+        ) from None
     finally:
         logging.set_verbosity(level)

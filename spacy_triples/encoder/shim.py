@@ -18,7 +18,6 @@ from ..runtime.graph import Graph, Precision
 from ..torch_shim import ModuleShim
 from .pieces import PieceSplitter
 from .pretrained import dump_weights, freeze_lower_layers, load_pretrained, restore
-
 lazy from ..runtime.export import export_graph
 
 FORMAT = 1

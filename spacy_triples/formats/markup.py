@@ -1,6 +1,6 @@
 """The starter corpus's format: one text a line, with its annotation inline.
 
-    [Ada](P1) joined [Acme](O1). => P1 works_for O1
+[Ada](P1) joined [Acme](O1). => P1 works_for O1
 """
 
 import re

@@ -23,7 +23,9 @@ def spert_to_record(item: Record) -> Record:
         entities.append({"start": starts[start], "end": starts[end] - 1, "label": label})
     triples = []
     for relation in _objects(item, "relations"):
-        head, tail = (expect(relation.get(k), int, f'a relation\'s "{k}"') for k in ("head", "tail"))
+        head, tail = (
+            expect(relation.get(k), int, f'a relation\'s "{k}"') for k in ("head", "tail")
+        )
         if not (0 <= head < len(entities) and 0 <= tail < len(entities)):
             raise TriplesError(
                 f"a relation joins entities {head} and {tail}, but there are {len(entities)}; "

@@ -6,6 +6,8 @@ from itertools import count
 import torch
 from thinc.api import Optimizer, registry
 
+from .memory import reuse_freed_memory
+
 
 @registry.optimizers("spacy_triples.AdamW.v1")
 def make_adamw(
@@ -48,7 +50,12 @@ class AdamW(Optimizer):
     """
 
     def __init__(
-        self, learn_rate: Iterator[float], *, head_factor: float, weight_decay: float, grad_clip: float
+        self,
+        learn_rate: Iterator[float],
+        *,
+        head_factor: float,
+        weight_decay: float,
+        grad_clip: float,
     ) -> None:
         super().__init__(
             learn_rate,  # type: ignore[arg-type]
@@ -76,6 +83,7 @@ class AdamW(Optimizer):
         self._fused.zero_grad()
 
     def _add(self, module: torch.nn.Module, factor: float) -> None:
+        reuse_freed_memory()
         self._modules.add(module)
         for is_matrix, decay in ((True, self.L2), (False, 0.0)):
             params = [p for p in module.parameters() if (p.ndim > 1) == is_matrix]

@@ -1,0 +1,1 @@
+"""The steps of the workflow in project.yml. Run them from the project's root."""

@@ -1,0 +1,30 @@
+"""Convert a fetched corpus to DocBins."""
+
+import sys
+
+import typer
+
+from spacy_triples.cli._shared import blank_pipeline, read_data
+from spacy_triples.errors import TriplesError
+from spacy_triples.formats.annotations import write_docs
+from spacy_triples.training.corpus import split_off_dev
+
+from .corpora import get_corpus
+
+
+def main(name: str) -> None:
+    """Write train.spacy, dev.spacy and test.spacy."""
+    corpus = get_corpus(name)
+    nlp = blank_pipeline("en")
+    try:
+        parts = {part: list(read_data(nlp, corpus.raw(part))) for part in corpus.files}
+    except TriplesError as error:
+        sys.exit(f"Error: {error}")
+    if "dev" not in parts:
+        parts["train"], parts["dev"] = split_off_dev(parts["train"])
+    for part, docs in parts.items():
+        write_docs(docs, corpus.converted(part))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,47 @@
+"""The corpora in assets/corpora.toml, and where the workflow keeps their files."""
+
+import sys
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """One table of assets/corpora.toml. It has a `url`, or a `folder` in this project."""
+
+    name: str
+    package: str
+    credit: str
+    files: dict[str, dict[str, str]]
+    overrides: dict[str, Any]
+    url: str = ""
+    folder: str = ""
+    license: str = "Subject to the terms of the training corpus and the encoder"
+
+    def raw(self, part: str) -> Path:
+        """A part ("train", "dev" or "test") as it was fetched."""
+        return Path("corpus", self.name, "raw", self.files[part]["name"])
+
+    def converted(self, part: str) -> Path:
+        """A part as a DocBin."""
+        return Path("corpus", self.name, f"{part}.spacy")
+
+    @property
+    def training(self) -> Path:
+        """The folder of its checkpoints and its optimized pipeline."""
+        return Path("training", self.name)
+
+    @property
+    def wheels(self) -> Path:
+        """The folder of its pipeline's wheel and ours."""
+        return Path("packages", self.name)
+
+
+def get_corpus(name: str) -> Corpus:
+    """Look a corpus up, or exit saying which there are."""
+    corpora = tomllib.loads(Path("assets/corpora.toml").read_text(encoding="utf-8"))
+    if name not in corpora:
+        sys.exit(f"Error: there is no corpus {name!r}; choose from {', '.join(corpora)}")
+    return Corpus(name, **corpora[name])

@@ -1,0 +1,36 @@
+"""The `spacy-triples` command."""
+
+import os
+import sys
+
+import typer
+
+from ..errors import TriplesError
+from .convert import convert
+from .evaluate import evaluate
+from .extract import extract
+from .optimize import optimize
+from .train import train
+
+app = typer.Typer(
+    help="Relation extraction for spaCy.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (extract, convert, train, evaluate, optimize):
+    app.command()(command)
+
+
+def main() -> None:
+    """Run a command. A user's mistake ends in one message, not in a traceback."""
+    try:
+        app(prog_name="spacy-triples")
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would fail again flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (TriplesError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,44 @@
+"""`spacy-triples optimize`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import resolve_dot_names
+from typer import Option
+
+from ..errors import TriplesError
+from ._output import FolderOption, OverwriteOption, check_output_folder, save_pipeline
+from ._shared import ModelArgument, load_pipeline, read_data, say
+lazy from ..training import optimize as optimization
+
+
+def optimize(
+    model: ModelArgument,
+    output: FolderOption,
+    dev: Annotated[
+        Path | None, Option(help="Annotations to check on; else the dev data of its training.")
+    ] = None,
+    max_loss: Annotated[
+        float | None, Option(help="The most F1 points that int8 may cost.  [default: 0.5]")
+    ] = None,
+    overwrite: OverwriteOption = False,
+) -> None:
+    """Make a trained pipeline fast on a CPU, and say what that cost in accuracy."""
+    nlp = load_pipeline(model)
+    docs = list(read_data(nlp, dev)) if dev else _own_dev(nlp)
+    check_output_folder(output, overwrite=overwrite)
+    limit = optimization.MAX_LOSS if max_loss is None else max_loss
+    say(str(optimization.optimize(nlp, docs, max_loss=limit)))
+    save_pipeline(nlp, output)
+    say(f"Saved the pipeline in {output}")
+
+
+def _own_dev(nlp: Language) -> list[Doc]:
+    config = nlp.config.interpolate()
+    path = config["paths"].get("dev")
+    if not path or not Path(path).exists():
+        raise TriplesError("the pipeline's own dev data is not here; give some with --dev")
+    (corpus,) = resolve_dot_names(config, [config["training"]["dev_corpus"]])
+    return [example.reference for example in corpus(nlp)]

@@ -1,0 +1,62 @@
+"""Making a trained pipeline fast on a CPU, at a measured cost."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..encoder.model import find_encoders, get_shim, split_pieces
+from ..encoder.shim import CALIBRATION_WINDOWS
+from ..errors import TriplesError
+from ..runtime.graph import Precision
+from .evaluate import evaluate
+
+MAX_LOSS = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Optimization:
+    """The form that was kept, and the strict F1 on dev, in percent, of each that was tried."""
+
+    precision: Precision
+    dev_f1: dict[str, float]
+
+    def __str__(self) -> str:
+        before, int8 = self.dev_f1["torch"], self.dev_f1["int8"]
+        if self.precision == "int8":
+            return (
+                f"The encoder runs as int8. Strict F1 on dev: {before:.1f} before, {int8:.1f} now."
+            )
+        return (
+            f"The encoder stays in float, because int8 would take strict F1 on dev from "
+            f"{before:.1f} to {int8:.1f}. It is {self.dev_f1['float']:.1f} now. "
+            f"A higher --max-loss gets you the speed of int8."
+        )
+
+
+def optimize(nlp: Language, dev: Sequence[Doc], *, max_loss: float = MAX_LOSS) -> Optimization:
+    """Give the pipeline's encoders an OpenVINO form, and note the outcome in `nlp.meta`.
+
+    dev: Annotated Docs. Their text sets int8's ranges, and their triples measure its cost.
+    max_loss: The most F1 points that int8 may cost; past it, a float form is kept.
+    """
+    encoders = list(find_encoders(nlp))
+    if not encoders:
+        raise TriplesError("the pipeline has no spacy_triples.Encoder.v1 to optimize")
+    docs = [nlp.tokenizer(doc.text) for doc in dev]
+
+    def try_form(precision: Precision | None) -> float:
+        for encoder in encoders:
+            windows = [window for doc in docs for window in split_pieces(encoder, doc).windows]
+            samples = random.Random(0).sample(windows, min(len(windows), CALIBRATION_WINDOWS))
+            get_shim(encoder).optimize(precision, samples)
+        return 100 * evaluate(nlp, dev)["strict"]["f"]
+
+    dev_f1 = {"torch": try_form(None), "int8": try_form("int8")}
+    if dev_f1["torch"] - dev_f1["int8"] > max_loss:
+        dev_f1["float"] = try_form("float")
+    outcome = Optimization("float" if "float" in dev_f1 else "int8", dev_f1)
+    nlp.meta["optimization"] = asdict(outcome)
+    return outcome
