@@ -71,7 +71,7 @@ def has_triples_set(doc: Doc) -> bool:
 
 def get_entities(doc: Doc) -> list[Span]:
     """The entity span group, or else `doc.ents`, with the arguments of all triples."""
-    listed = doc.spans[ENTITIES] if ENTITIES in doc.spans else doc.ents
+    listed = doc.spans.get(ENTITIES, doc.ents)
     arguments = (span for triple in get_triples(doc) for span in triple.spans[:2])
     return _unique([*listed, *arguments])
 

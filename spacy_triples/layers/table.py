@@ -8,6 +8,7 @@ from torch.nn import functional
 
 # At most this many predicted entities of one passage are paired.
 MAX_ENTITIES = 64
+_TOKEN_KINDS = 64
 _DISTANCE_BOUNDS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 32, 48, 64)
 
 
@@ -68,13 +69,29 @@ def _rotate(vectors: Tensor) -> Tensor:
     return torch.cat([left * cos - right * sin, left * sin + right * cos], dim=-1)
 
 
+class Between(nn.Module):
+    """Counts learnt kinds of token in a stretch, such as other names, commas or verbs."""
+
+    def __init__(self, *, width: int, pair_width: int) -> None:
+        super().__init__()
+        self.detect = nn.Linear(width, _TOKEN_KINDS)
+        self.project = nn.Linear(_TOKEN_KINDS, pair_width, bias=False)
+        nn.init.constant_(self.detect.bias, -2.0)
+
+    def forward(self, features: Tensor, passage: Tensor, start: Tensor, end: Tensor) -> Tensor:
+        """(passages, tokens, width) and three of (pairs,), to (pairs, pair width)."""
+        running = functional.pad(self.detect(features).sigmoid().cumsum(dim=1), (0, 0, 1, 0))
+        return self.project((running[passage, end] - running[passage, start]).log1p())
+
+
 class RelationTable(nn.Module):
-    """Scores pairs of spans, from both ends of each and the distance between them."""
+    """Scores pairs of spans, from both ends of each and what lies between them."""
 
     def __init__(self, *, width: int, relations: int, pair_width: int) -> None:
         super().__init__()
         self.project = nn.Linear(2 * width, 2 * pair_width)
         self.distance = nn.Embedding(2 * len(_DISTANCE_BOUNDS) + 1, pair_width)
+        self.between = Between(width=width, pair_width=pair_width)
         self.output = nn.Linear(2 * pair_width, relations)
         nn.init.normal_(self.distance.weight, std=0.1)
         nn.init.constant_(self.output.bias, -4.0)
@@ -91,7 +108,11 @@ class RelationTable(nn.Module):
         behind = (first[subject] - last[object_]).clamp(min=0)
         bounds = spans.new_tensor(_DISTANCE_BOUNDS)
         bucket = torch.bucketize(ahead + behind, bounds, right=True) * (ahead - behind).sign()
-        mixed = functional.gelu(query + key + self.distance(bucket + len(bounds)))
+        start = torch.minimum(last[subject], last[object_]) + 1
+        between = self.between(
+            features, passage[subject], start, start + (ahead + behind - 1).relu()
+        )
+        mixed = functional.gelu(query + key + self.distance(bucket + len(bounds)) + between)
         return self.output(torch.cat([query * key, mixed], dim=-1))
 
 

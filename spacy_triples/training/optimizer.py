@@ -13,7 +13,7 @@ from .memory import reuse_freed_memory
 def make_adamw(
     learn_rate: float = 5e-5,
     head_learn_rate: float = 1e-3,
-    total_steps: int = 0,
+    total_steps: int | str = 0,
     warmup: float = 0.06,
     weight_decay: float = 0.01,
     grad_clip: float = 1.0,
@@ -27,8 +27,12 @@ def make_adamw(
     weight_decay: For matrices; biases and norms get none.
     grad_clip: The largest norm of all gradients together.
     """
+    if total_steps == "${training.max_steps}":
+        # nlp.initialize() and nlp.resume_training() leave references unresolved. They serve a
+        # loop of the user's own, whose length we do not know.
+        total_steps = 0
     return AdamW(
-        (learn_rate * factor for factor in _schedule(total_steps, warmup)),
+        (learn_rate * factor for factor in _schedule(int(total_steps), warmup)),
         head_factor=head_learn_rate / learn_rate,
         weight_decay=weight_decay,
         grad_clip=grad_clip,

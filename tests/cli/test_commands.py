@@ -1,0 +1,71 @@
+import json
+
+import pytest
+import spacy
+
+from spacy_triples import devices
+
+
+def test_convert_says_what_it_dropped(cli, tmp_path):
+    source = tmp_path / "in.jsonl"
+    source.write_text(
+        '{"text": "Ada met Bob", "triples": [["Ada", "r", "Bob"], ["Ada", "r", "X"]]}'
+    )
+    code, _, err = cli("convert", source, "-o", tmp_path / "out.spacy")
+    assert code == 0
+    assert "1 texts, 2 entities, 1 triples" in err
+    assert f"not in the text: 1 (see {source}, line 1)" in err
+
+
+def test_a_failed_conversion_keeps_the_earlier_output(cli, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "a"}\n{')
+    (tmp_path / "out.jsonl").write_text("earlier")
+    assert cli("convert", tmp_path / "in.jsonl", "-o", tmp_path / "out.jsonl")[0] == 1
+    assert (tmp_path / "out.jsonl").read_text() == "earlier"
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_evaluate(cli, trained_path, corpus):
+    _, out, _ = cli("evaluate", trained_path, corpus, "--json")
+    assert json.loads(out)["strict"] == {"p": 1, "r": 1, "f": 1, "gold": 9}
+
+
+def test_optimize_finds_its_dev_data_and_keeps_other_files(cli, trained_path, tmp_path):
+    spacy.blank("en").to_disk(tmp_path)
+    (tmp_path / "notes.txt").write_text("mine")
+    assert "--overwrite" in cli("optimize", trained_path, "-o", tmp_path)[2]
+    code, out, err = cli("optimize", trained_path, "-o", tmp_path, "--overwrite")
+    assert (code, out) == (0, "")
+    assert "int8. Strict F1 on dev: 100.0 before, 100.0 now" in err
+    assert spacy.load(tmp_path).meta["optimization"]["precision"] == "int8"
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_train_leaves_one_loadable_folder(cli, corpus, tiny_encoder, tmp_path):
+    options = ["--dev", corpus, "--encoder", tiny_encoder, "--steps", 5]
+    code, out, _ = cli("train", corpus, "-o", tmp_path / "model", *options)
+    assert (code, out.split()[0]) == (0, "Overall")
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+    assert "founded" in spacy.load(tmp_path / "model").get_pipe("epre").labels
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("evaluate no_such_model DATA", "no installed pipeline"),
+        ("evaluate typer DATA", "cannot load 'typer'"),
+        ("convert DATA -o OUT", "must end in .jsonl or .spacy"),
+        ("convert DATA -o OUT --lang zz", "language 'zz'"),
+        ("train DATA --dev DATA -o DATA", "is not a pipeline"),
+        ("train DATA --dev DATA -o OUT --encoder no/such", "cannot load the encoder"),
+        ("train DATA --dev DATA -o OUT --symmetric typo", "relations are"),
+        ("train DATA -o OUT --gpu-id 0", "spacy-triples[gpu]"),
+    ],
+)
+def test_mistakes_get_one_message(cli, corpus, tmp_path, arguments, message):
+    if "--gpu-id" in arguments and devices.has_cupy:
+        pytest.skip("the GPU extra is installed")
+    paths = {"DATA": corpus, "OUT": tmp_path / "out"}
+    code, out, err = cli(*(paths.get(word, word) for word in arguments.split()))
+    assert (code, out) == (1, "")
+    assert message in err.splitlines()[-1]

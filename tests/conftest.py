@@ -1,0 +1,108 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+import pytest
+import spacy
+from hypothesis import settings
+from spacy.training.initialize import init_nlp
+
+from spacy_triples.cli import main
+from spacy_triples.errors import Report
+from spacy_triples.formats.annotations import read_docs
+from spacy_triples.training.optimize import optimize
+from spacy_triples.training.recipe import run_training
+from tests import samples
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def blank():
+    return spacy.blank("en")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    samples.save_tiny_encoder(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    (folder / "flat.triples").write_text(samples.MARKUP)
+    (folder / "nested.jsonl").write_text(json.dumps(samples.NESTED))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def gold(blank, corpus):
+    return list(read_docs(blank, corpus, Report()))
+
+
+@pytest.fixture(scope="session")
+def make_config(root, tiny_encoder, corpus):
+    def make(overrides=()):
+        settings = {
+            "paths.train": str(corpus),
+            "paths.dev": str(corpus),
+            "components.transformer.model.name": tiny_encoder,
+            "components.epre.symmetric": ["spouse_of"],
+            "training.optimizer.learn_rate": 2e-3,
+            "training.optimizer.head_learn_rate": 5e-3,
+            "training.max_steps": 200,
+            "training.eval_frequency": 200,
+        }
+        return spacy.util.load_config(root / "configs/epre.cfg", settings | dict(overrides))
+
+    return make
+
+
+@pytest.fixture
+def untrained(make_config):
+    return init_nlp(make_config())
+
+
+@pytest.fixture(scope="session")
+def trained_path(make_config, tmp_path_factory):
+    return run_training(make_config(), tmp_path_factory.mktemp("training"), gpu_id=-1)
+
+
+@pytest.fixture(scope="session")
+def optimized_path(trained_path, gold, tmp_path_factory):
+    nlp = spacy.load(trained_path)
+    assert optimize(nlp, gold).precision == "int8"
+    folder = tmp_path_factory.mktemp("optimized")
+    nlp.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session", params=["trained_path", "optimized_path"])
+def nlp(request):
+    """The pipeline that knows the sample corpus by heart, in torch and as int8."""
+    return spacy.load(request.getfixturevalue(request.param))
+
+
+@pytest.fixture
+def cli(monkeypatch, capfd):
+    """Runs a command, and gives its exit code, standard output and standard error."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["spacy-triples", *map(str, arguments)])
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        return exit_.value.code, *capfd.readouterr()
+
+    return run

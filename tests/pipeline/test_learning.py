@@ -1,0 +1,86 @@
+import pytest
+import spacy
+import torch
+from spacy.training.initialize import init_nlp
+
+from spacy_triples import record_to_doc
+from spacy_triples.errors import TriplesError
+from spacy_triples.training.corpus import make_examples
+
+
+def module(nlp, name):
+    return nlp.get_pipe(name).model.shims[0].module
+
+
+def examples(nlp, *records):
+    return list(make_examples(nlp, [record_to_doc(nlp, record) for record in records]))
+
+
+def test_every_parameter_gets_a_gradient(untrained, gold):
+    untrained.update(list(make_examples(untrained, gold)), sgd=False)
+    for pipe in ("transformer", "epre"):
+        for name, parameter in module(untrained, pipe).named_parameters():
+            assert name.startswith("pooler") or parameter.grad.abs().sum() > 0, name
+
+
+def test_frozen_layers_get_none(make_config, gold):
+    nlp = init_nlp(make_config({"components.transformer.model.frozen_layers": 1}))
+    nlp.update(list(make_examples(nlp, gold)), sgd=False)
+    learning = [n for n, p in module(nlp, "transformer").named_parameters() if p.grad is not None]
+    assert {name[:15] for name in learning} == {"encoder.layer.1"}
+
+
+def test_text_without_annotation_teaches_nothing(untrained):
+    for texts in ([""], [" "], ["", "Ada joined Acme.", "\n"]):
+        batch = examples(untrained, *({"text": text} for text in texts))
+        assert untrained.update(batch, sgd=False)["epre"] == 0
+    negative = examples(untrained, {"text": "Ada joined Acme.", "triples": []})
+    assert untrained.update(negative, sgd=False)["epre"] > 0
+
+
+def test_a_new_label_is_refused(untrained):
+    batch = examples(untrained, {"text": "Ada met Bob", "triples": [["Ada", "met", "Bob"]]})
+    with pytest.raises(TriplesError, match="initialized"):
+        untrained.update(batch)
+
+
+def test_data_without_triples_is_refused(untrained):
+    with pytest.raises(TriplesError, match="store_user_data"):
+        untrained.initialize(lambda: examples(untrained, {"text": "Ada"}))
+
+
+@pytest.mark.parametrize(("setting", "warned"), [(None, False), (False, True)])
+def test_triples_across_sentences_are_learnt_or_reported(make_config, caplog, setting, warned):
+    config = make_config()
+    config["initialize"]["components"] = {"epre": {"cross_sentence": setting}}
+    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+    record = {"text": "Ada is here. She joined Acme.", "triples": [["Ada", "works_for", "Acme"]]}
+    nlp.initialize(lambda: examples(nlp, record))
+    assert ("cannot be learnt: 1" in caplog.text) == warned
+    saved = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+    assert saved.get_pipe("epre").label_data["cross_sentence"] != warned
+    assert saved.get_pipe("transformer").model.attrs["cross_sentence"] != warned
+
+
+def test_it_trains_on_the_stock_transformer_with_stock_adam(tiny_encoder, gold):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("transformer", config={"model": {"name": tiny_encoder}})
+    nlp.add_pipe("epre")
+    batch = list(make_examples(nlp, gold))
+    optimizer = nlp.initialize(lambda: batch)
+    losses = [nlp.update(batch, sgd=optimizer)["epre"] for _ in range(15)]
+    assert losses[-1] < 0.8 * losses[0]
+
+
+def test_a_stock_listener_shares_our_encoder(make_config, gold):
+    nlp = spacy.util.load_model_from_config(make_config(), auto_fill=True)
+    listener = nlp.config["components"]["epre"]["model"]["tok2vec"]
+    model = {"@architectures": "spacy.Tagger.v2", "tok2vec": listener}
+    nlp.add_pipe("senter", before="epre", config={"model": model})
+    batch = list(make_examples(nlp, gold))
+    optimizer = nlp.initialize(lambda: batch)
+    weights = module(nlp, "transformer").embeddings.word_embeddings.weight
+    before = weights.clone()
+    nlp.update(batch, sgd=optimizer)
+    assert not torch.equal(weights, before)
+    assert nlp("Ada joined Acme.").has_annotation("SENT_START")
