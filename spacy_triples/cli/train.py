@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Annotated, Literal
 
 import spacy
@@ -13,10 +14,10 @@ from ..annotation.storage import get_triples
 from ..devices import use_gpu
 from ..errors import TriplesError
 from ..scoring.report import format_scores
-from ..training.corpus import split_off_dev
 from ..training.evaluate import evaluate
 from ._output import FolderOption, OverwriteOption, check_output_folder, save_pipeline
 from ._shared import DataArgument, GpuOption, LangOption, blank_pipeline, read_data, say
+lazy from ..training.corpus import split_off_dev
 lazy from ..training.optimize import optimize
 lazy from ..training.recipe import make_config, run_training
 
@@ -72,7 +73,8 @@ def train(
         f"{len(train_docs):,} texts for {config['training']['max_steps']:,} steps, "
         f"checking on {len(dev_docs):,}"
     )
-    checkpoints = output.resolve().with_name(f"{output.resolve().name}.checkpoints")
+    beside = output.resolve()
+    checkpoints = Path(mkdtemp(prefix=f"{beside.name}.checkpoints-", dir=beside.parent))
     best = run_training(config, checkpoints, gpu_id=gpu_id)
     # What int8 costs can only be measured where it runs.
     with use_ops("numpy"):

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -13,11 +14,14 @@ from spacy.util import logger, registry
 from ..annotation.storage import has_triples_set
 from ..errors import Report, TriplesError
 from ..formats.annotations import read_docs
+from .batcher import measured
 
 type Part = Literal["all", "train", "dev"]
 
 _DEV_SHARE = 0.1
 _MAX_DEV = 1000
+# spaCy builds each corpus twice in one run; once is enough to say what it drops.
+_warned: WeakKeyDictionary[Language, set[str]] = WeakKeyDictionary()
 
 
 @registry.readers("spacy_triples.Corpus.v1")
@@ -48,19 +52,12 @@ class _Corpus:
             if self._part != "all":
                 train, dev = split_off_dev(self._docs)
                 self._docs = train if self._part == "train" else dev
+            warned = _warned.setdefault(nlp, set())
             for line in report.lines():
-                _warn_once(line)
-        return make_examples(nlp, self._docs)
-
-
-_warned: set[str] = set()
-
-
-def _warn_once(line: str) -> None:
-    """spaCy builds each corpus twice in one run."""
-    if line not in _warned:
-        _warned.add(line)
-        logger.warning(line)
+                if line not in warned:
+                    warned.add(line)
+                    logger.warning(line)
+        return (measured(nlp, example) for example in make_examples(nlp, self._docs))
 
 
 def make_examples(nlp: Language, docs: Iterable[Doc]) -> Iterator[Example]:

@@ -85,6 +85,5 @@ def schedule(steps: int) -> dict[str, int]:
 def run_training(config: Config, checkpoints: Path, *, gpu_id: int) -> Path:
     """Train as `spacy train` does, and return the folder of the best checkpoint."""
     nlp = init_nlp(config, use_gpu=gpu_id)
-    checkpoints.mkdir(parents=True, exist_ok=True)
     train(nlp, checkpoints, use_gpu=gpu_id, stdout=io.StringIO(), stderr=sys.stderr)
     return checkpoints / DIR_MODEL_BEST

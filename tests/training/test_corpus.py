@@ -2,8 +2,8 @@ import pytest
 
 from spacy_triples import record_to_doc
 from spacy_triples.errors import TriplesError
-from spacy_triples.training.batcher import make_batcher
-from spacy_triples.training.corpus import split_off_dev
+from spacy_triples.training.batcher import make_batcher, measured
+from spacy_triples.training.corpus import make_examples, split_off_dev
 from spacy_triples.training.recipe import schedule
 
 
@@ -17,9 +17,11 @@ def test_dev_is_a_tenth_whatever_the_order_and_shares_no_text(blank):
         split_off_dev(docs[:1])
 
 
-def test_batches_hold_everything_once_by_length():
-    batches = make_batcher(size=2)(["ccc", "a", "eeeee", "dddd", "bb"])
-    assert sorted(batches) == [["a", "bb"], ["ccc", "dddd"], ["eeeee"]]
+def test_batches_hold_everything_once_by_length_in_pieces(untrained):
+    docs = map(untrained.make_doc, ["ccc", "a", "eeeee", "dddd", "b b"])
+    examples = [measured(untrained, example) for example in make_examples(untrained, docs)]
+    batches = [[example.text for example in batch] for batch in make_batcher(size=2)(examples)]
+    assert sorted(batches) == [["a", "b b"], ["ccc", "dddd"], ["eeeee"]]
 
 
 @pytest.mark.parametrize("steps", [1, 51, 403, 6000])
