@@ -24,6 +24,13 @@ _LEADING = frozenset((
     "Gen", "Gov", "Hon", "Insp", "Lt", "Maj", "Mr", "Mrs", "Ms", "Msgr", "Mt", "No", "Pfc", "Pres",
     "Prof", "Pvt", "Rep", "Reps", "Rev", "Sen", "Sens", "Sgt", "St", "Supt", "Vol", "v", "vs",
 ))  # fmt: skip
+_LEGAL_FORMS = frozenset(("Corp", "Inc", "Ltd"))
+# What goes on with the sentence after a firm's name, as in "Acme Inc. Chairman Bob Ray".
+_AFTER_FIRM = _LEGAL_FORMS | frozenset((
+    "Board", "Chair", "Chairman", "Chairwoman", "Chief", "Class", "Co", "Director", "Executive",
+    "Founder", "General", "Managing", "President", "Senior", "Treasurer", "Vice",
+    "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
+))  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +99,9 @@ def _ends_sentence(doc: Doc, words: Sequence[str], stop: int, following: int) ->
     if next_word[0] in ",;:-–—" or next_word[0] in _STOPS or next_word.islower():
         return False
     if stem := word.rstrip(_STOPS):
-        # "Inc." or "U.S." ends a sentence only before the likes of "The" and "She".
+        if stem in _LEGAL_FORMS:
+            return next_word.istitle() and next_word.rstrip(".") not in _AFTER_FIRM
+        # "Calif." or "U.S." ends a sentence only before the likes of "The" and "She".
         opens = next_word.istitle() and doc[following].is_stop
         return opens and len(stem) > 1 and stem not in _LEADING
     return word != "." or stop == 0 or words[stop - 1] not in _LEADING

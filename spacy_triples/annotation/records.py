@@ -55,7 +55,9 @@ def record_to_doc(nlp: Language, record: Mapping[str, Any], report: Report | Non
     doc = _cut_tokens(nlp.tokenizer(text), [*entities, *keyphrases, *predicates])
 
     def span(mention: Mention) -> Span:
-        return doc.char_span(*mention)
+        found = doc.char_span(*mention)
+        assert found is not None
+        return found
 
     if entities or record.get(ENTITIES) is not None:
         add_entities(doc, map(span, entities))

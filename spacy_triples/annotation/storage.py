@@ -34,6 +34,11 @@ def install_extensions() -> None:
     Span.set_extension("triples", getter=get_span_triples, force=True)
 
 
+def user_data(doc: Doc) -> dict[Any, Any]:
+    """`doc.user_data`, whose keys spaCy's type hints wrongly limit to strings."""
+    return doc.user_data
+
+
 def get_triples(doc: Doc) -> tuple[Triple, ...]:
     """The triples of a Doc, in text order."""
     return get_span_triples(doc[:])
@@ -43,7 +48,7 @@ def get_span_triples(span: Span) -> tuple[Triple, ...]:
     """The triples that lie wholly inside a span, in text order."""
     doc, low, high = span.doc, span.start_char, span.end_char
     found = (
-        _from_row(doc, key[2], key[3], doc.user_data[key])
+        _from_row(doc, key[2], key[3], user_data(doc)[key])
         for key in _keys(doc, _ROW_PREFIX)
         if low <= key[2] and key[3] <= high
     )
@@ -54,9 +59,9 @@ def set_triples(doc: Doc, triples: Iterable[Triple]) -> None:
     """Replace all triples of a Doc. Exact repeats are stored once."""
     entries = dict(_to_entry(doc, triple) for triple in triples)
     for key in list(_keys(doc, _ROW_PREFIX)):
-        del doc.user_data[key]
-    doc.user_data.update(entries)
-    doc.user_data["._.", _MARKER, 0, 0] = True
+        del user_data(doc)[key]
+    user_data(doc).update(entries)
+    user_data(doc)["._.", _MARKER, 0, 0] = True
 
 
 def replace_triples(doc: Doc, source: str, triples: Iterable[Triple]) -> None:
@@ -92,7 +97,7 @@ def _unique(spans: Iterable[Span]) -> list[Span]:
 def _keys(doc: Doc, prefix: str) -> Iterator[tuple[str, str, int, int]]:
     return (
         key
-        for key in doc.user_data
+        for key in user_data(doc)
         if type(key) is tuple and len(key) == 4 and key[0] == "._." and key[1].startswith(prefix)
     )
 
@@ -124,10 +129,11 @@ def _from_row(doc: Doc, start: int, end: int, row: Any) -> Triple | None:
     if checksum != _checksum(doc, start, end):
         return None
     # "expand", because a retokenizer may have merged across an edge.
-    subject, object_, *predicate = (
+    spans: list[Any] = [
         doc.char_span(start + first, start + last, label, alignment_mode="expand")
         for first, last, label in places
-    )
+    ]
+    subject, object_, *predicate = spans
     return Triple(subject, relation, object_, score, source, *predicate)
 
 

@@ -34,13 +34,13 @@ class Rules:
     threshold: The lowest probability of a relation.
     allowed: (types, types, relations), true where a relation may join two types.
     symmetric: (relations,), true where direction means nothing.
-    nested: Whether entities may overlap.
+    nesting: (types, types), true where entities of two types may overlap.
     """
 
     threshold: float
     allowed: NDArray[np.bool_]
     symmetric: NDArray[np.bool_]
-    nested: bool
+    nesting: NDArray[np.bool_]
 
 
 def decode_passage(
@@ -52,7 +52,7 @@ def decode_passage(
     type_probs: (candidates, types).
     relation_probs: (candidates, candidates, relations), subject first.
     """
-    kept = np.arange(len(spans)) if rules.nested else _without_overlap(spans, type_probs)
+    kept = _without_clashes(spans, type_probs, rules.nesting)
     types = type_probs[kept].argmax(axis=1)
     entities = [Entity(*row) for row in np.column_stack([spans[kept], types]).tolist()]
     probs = relation_probs[kept][:, kept]
@@ -70,13 +70,15 @@ def decode_passage(
     }
 
 
-def _without_overlap(spans: Ints, type_probs: Floats) -> Ints:
-    """The rows left when the likelier of two overlapping spans wins."""
+def _without_clashes(spans: Ints, type_probs: Floats, nesting: NDArray[np.bool_]) -> Ints:
+    """The rows left when, of two spans that overlap but may not, the likelier wins."""
     if (spans[1:, 0] >= spans[:-1, 1]).all():
         return np.arange(len(spans))
+    types = type_probs.argmax(axis=1)
+    starts_before_end = spans[:, None, 0] < spans[None, :, 1]
+    clashes = starts_before_end & starts_before_end.T & ~nesting[types][:, types]
     kept: list[int] = []
     for row in np.argsort(-type_probs.max(axis=1), kind="stable").tolist():
-        start, end = spans[row]
-        if all(end <= spans[other, 0] or spans[other, 1] <= start for other in kept):
+        if not clashes[row, kept].any():
             kept.append(row)
     return np.sort(kept)

@@ -109,10 +109,11 @@ def _forward(
 
 def _doc_data(doc: Doc, pieces: DocPieces, vectors: Any, splitter: PieceSplitter) -> Any:
     ids: Any = np.concatenate(pieces.windows)
+    mask: Any = np.ones((1, len(ids)), dtype="f")
     wordpieces = WordpieceBatch(
         strings=[splitter.strings(ids)],
         input_ids=ids[None],
-        attention_mask=np.ones_like(ids[None], dtype="f"),
+        attention_mask=mask,
         lengths=[len(ids)],
         token_type_ids=None,
     )

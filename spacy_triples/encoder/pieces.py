@@ -66,7 +66,7 @@ class PieceSplitter:
 
     def strings(self, ids: Ints) -> list[str]:
         """The pieces that the ids stand for."""
-        return list(map(self._tokenizer.id_to_token, ids.tolist()))
+        return [self._tokenizer.id_to_token(piece) or "" for piece in ids.tolist()]
 
     def _split(self, word: str) -> list[int]:
         ids = self._cache.get(word)

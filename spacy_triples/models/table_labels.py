@@ -1,9 +1,9 @@
 """What `epre` learns about a corpus before its first step."""
 
-from collections.abc import Collection, Iterable
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Iterator
 from typing import TypedDict
 
+from spacy.tokens import Span
 from spacy.training import Example
 
 from ..annotation.gold import CUT_OFF, align_gold
@@ -19,14 +19,14 @@ class TableLabels(TypedDict):
     """The labels of a corpus and the shape of its annotation.
 
     signatures: Every [subject type, relation, object type] that occurs.
-    nested: Whether any entities overlap.
+    nesting: Every [type, type] whose entities overlap somewhere.
     cross_sentence: Whether to read across sentence ends.
     """
 
     types: list[str]
     relations: list[str]
     signatures: list[list[str]]
-    nested: bool
+    nesting: list[list[str]]
     cross_sentence: bool
 
 
@@ -43,13 +43,13 @@ def survey(
     """
     types: set[str] = set()
     signatures: set[tuple[str, str, str]] = set()
-    nested, total = False, 0
+    nesting: set[tuple[str, str]] = set()
+    total = 0
     examples = list(examples)
     for example in examples:
         entities = get_entities(example.reference)
         types.update(entity.label_ for entity in entities)
-        places = sorted({(entity.start, entity.end) for entity in entities})
-        nested |= any(later[0] < earlier[1] for earlier, later in pairwise(places))
+        nesting.update(_overlapping_types(entities))
         for subject, relation, object_ in get_triples(example.reference):
             total += 1
             signatures.add((subject.label_, relation, object_.label_))
@@ -69,9 +69,18 @@ def survey(
         types=sorted(types),
         relations=sorted({relation for _, relation, _ in signatures}),
         signatures=[list(signature) for signature in sorted(signatures)],
-        nested=nested,
+        nesting=[list(pair) for pair in sorted(nesting)],
         cross_sentence=cross_sentence,
     )
+
+
+def _overlapping_types(entities: list[Span]) -> Iterator[tuple[str, str]]:
+    """entities: Sorted by their start."""
+    unfinished: list[Span] = []
+    for entity in entities:
+        unfinished = [earlier for earlier in unfinished if earlier.end > entity.start]
+        yield from ((earlier.label_, entity.label_) for earlier in unfinished)
+        unfinished.append(entity)
 
 
 def _align_all(examples: list[Example], cross_sentence: bool, report: Report) -> None:

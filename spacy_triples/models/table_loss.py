@@ -12,6 +12,8 @@ from ..layers.table import Tables
 from .table import TableBatch, TableGradients
 from .table_labels import TableLabels
 
+_BOUNDARY_SMOOTHING = 0.1
+
 
 def table_loss(
     batches: Sequence[TableBatch],
@@ -52,7 +54,19 @@ def _entity_targets(
         for cell, label in gold.entities
     ]
     annotated = tables.spans.new_tensor([gold.has_entities for gold in golds]).bool()
-    return _one_hot(logits, cells), annotated[:, None, None, None] & logits.isfinite()
+    return _smooth(_one_hot(logits, cells)), annotated[:, None, None, None] & logits.isfinite()
+
+
+def _smooth(targets: Tensor) -> Tensor:
+    """Move a little of each entity's target to the four spans that differ by one token.
+
+    Annotators disagree most about edges, and a model that is sure of them overfits.
+    """
+    padded = functional.pad(targets, (0, 0, 1, 1, 1, 1))
+    rows = padded[:, :-2, 1:-1] + padded[:, 2:, 1:-1]
+    columns = padded[:, 1:-1, :-2] + padded[:, 1:-1, 2:]
+    spread = (rows + columns) * (_BOUNDARY_SMOOTHING / 4)
+    return torch.maximum(targets * (1 - _BOUNDARY_SMOOTHING), spread)
 
 
 def _relation_targets(

@@ -158,7 +158,7 @@ class Epre(TrainablePipe):
         inputs = TableInput(docs, passages, _TRAINING_MIN_LOGIT, golds)
         batches, backprop = self.model.begin_update(inputs)
         loss, gradients = table_loss(list(batches), golds, self.label_data, self.symmetric)
-        backprop(gradients)
+        backprop(gradients)  # type: ignore[arg-type]  # thinc types gradients as outputs
         if sgd:
             self.finish_update(sgd)
         losses[self.name] += loss
@@ -198,7 +198,10 @@ class Epre(TrainablePipe):
         for subject, relation, object_ in labels["signatures"]:
             allowed[types[subject], types[object_], relations[relation]] = True
         symmetric = np.array([relation in self.symmetric for relation in relations])
-        return Rules(self.threshold, allowed, symmetric, labels["nested"])
+        nesting = np.zeros((len(types), len(types)), dtype=bool)
+        for first, second in labels["nesting"]:
+            nesting[types[first], types[second]] = True
+        return Rules(self.threshold, allowed, symmetric, nesting | nesting.T)
 
 
 def _by_passage(tables: Tables) -> Iterator[tuple[int, np.ndarray, Floats, Floats]]:

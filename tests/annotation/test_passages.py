@@ -17,7 +17,7 @@ def texts(doc, cross_sentence=False):
         ["Ada joined Acme.", "Did Bob?", "No!"],
         ['She said "Go."', '"Now," he said.'],
         ["Sgt. John F. Lee of the U.S. Army met Dr. May in St. Louis, Mo., today."],
-        ["Bob left Acme Inc.", "The firm closed."],
+        ["Bob left Acme Inc.", "Eve met Acme Corp. Chairman Ray in Troy, N.Y.", "She left."],
         ["It grew (see Fig. 2).", "(It shrank.)", "Then it ended."],
         ["A title\n\n", "The text is\nhard-wrapped."],
         ["Ada joined Acme.", "eBay hired Bob."],

@@ -10,7 +10,7 @@ def decode(cells, *, nested=True, symmetric=False, allowed=True):
     probs = np.zeros((3, 3, 1))
     for cell, prob in cells.items():
         probs[cell] = prob
-    rules = Rules(0.5, np.full((2, 2, 1), allowed), np.array([symmetric]), nested)
+    rules = Rules(0.5, np.full((2, 2, 1), allowed), np.array([symmetric]), np.full((2, 2), nested))
     entities, facts = decode_passage(SPANS, TYPE_PROBS, probs, rules)
     return len(entities), {(f.subject[:2], f.object[:2]): prob for f, prob in facts.items()}
 

@@ -50,13 +50,15 @@ def test_data_without_triples_is_refused(untrained):
 
 
 @pytest.mark.parametrize(("setting", "warned"), [(None, False), (False, True)])
-def test_triples_across_sentences_are_learnt_or_reported(make_config, caplog, setting, warned):
+def test_triples_across_sentences_are_learnt_or_reported(make_config, monkeypatch, setting, warned):
+    warnings = []
+    monkeypatch.setattr(spacy.util.logger, "warning", lambda *parts: warnings.append(parts))
     config = make_config()
     config["initialize"]["components"] = {"epre": {"cross_sentence": setting}}
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
     record = {"text": "Ada is here. She joined Acme.", "triples": [["Ada", "works_for", "Acme"]]}
     nlp.initialize(lambda: examples(nlp, record))
-    assert ("cannot be learnt: 1" in caplog.text) == warned
+    assert ("cannot be learnt: 1" in str(warnings)) == warned
     saved = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
     assert saved.get_pipe("epre").label_data["cross_sentence"] != warned
     assert saved.get_pipe("transformer").model.attrs["cross_sentence"] != warned
