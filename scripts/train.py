@@ -3,9 +3,10 @@
 import sys
 from pathlib import Path
 
+import torch
 import typer
 from spacy.cli.train import train
-from thinc.compat import has_gpu
+from thinc.compat import has_cupy_gpu
 
 from spacy_triples.devices import use_gpu
 from spacy_triples.errors import TriplesError
@@ -26,7 +27,9 @@ def main(name: str, gpu: str = "auto", encoder: str = DEFAULT, steps: str = DEFA
         overrides["components.transformer.model.name"] = encoder
     if steps != DEFAULT:
         overrides |= {f"training.{key}": value for key, value in schedule(int(steps)).items()}
-    gpu_id = (0 if has_gpu else -1) if gpu == "auto" else int(gpu)
+    gpu_id = (
+        (0 if has_cupy_gpu and torch.cuda.is_available() else -1) if gpu == "auto" else int(gpu)
+    )
     try:
         use_gpu(gpu_id)
         train(Path("configs/epre.cfg"), corpus.training, use_gpu=gpu_id, overrides=overrides)

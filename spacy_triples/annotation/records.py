@@ -11,7 +11,14 @@ from spacy.tokens import Doc, Span
 
 from ..errors import Report, TriplesError
 from .schema import UNTYPED, Mention, expect, read_links, read_mentions
-from .storage import ENTITIES, add_entities, get_triples, has_triples_set, set_triples
+from .storage import (
+    ENTITIES,
+    add_entities,
+    get_span_group,
+    get_triples,
+    has_triples_set,
+    set_triples,
+)
 from .triple import Triple
 
 type Record = dict[str, Any]
@@ -26,13 +33,14 @@ def doc_to_record(doc: Doc) -> Record:
     """The JSON-ready record of a Doc: one line of our JSONL."""
     record = {**json.loads(doc.user_data.get(_OTHER_KEYS, "{}")), "text": doc.text}
     if ENTITIES in doc.spans or doc.ents:
-        record[ENTITIES] = [_span_to_json(span) for span in doc.spans.get(ENTITIES, doc.ents)]
+        entities = get_span_group(doc, ENTITIES) if ENTITIES in doc.spans else doc.ents
+        record[ENTITIES] = [_span_to_json(span) for span in entities]
     if has_triples_set(doc):
         record["triples"] = [_triple_to_json(triple) for triple in get_triples(doc)]
     if doc.cats:
         record["cats"] = {label: float(score) for label, score in doc.cats.items()}
     if KEYPHRASES in doc.spans:
-        record[KEYPHRASES] = [_span_to_json(span) for span in doc.spans[KEYPHRASES]]
+        record[KEYPHRASES] = [_span_to_json(span) for span in get_span_group(doc, KEYPHRASES)]
     return record
 
 

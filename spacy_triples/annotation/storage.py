@@ -12,11 +12,13 @@ other words. The checksum of the stretch's text tells such strays from real rows
 the row in the key's name keeps a stray from overwriting one.
 """
 
+import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from typing import Any
 
+import srsly
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
@@ -26,6 +28,7 @@ ENTITIES = "entities"
 _ROW_PREFIX = "triple:"
 # Tells "has no triples" from "nobody looked".
 _MARKER = "triples_set"
+_SAVED_SPAN = struct.Struct(">QQQllll")
 
 
 def install_extensions() -> None:
@@ -74,16 +77,31 @@ def has_triples_set(doc: Doc) -> bool:
     return any(_keys(doc, _MARKER))
 
 
+def get_span_group(doc: Doc, key: str) -> list[Span]:
+    """The spans of a group, found by their characters.
+
+    Retokenizing leaves a group's token indices stale, and only its bytes show the characters.
+    """
+    if key not in doc.spans:
+        return []
+    saved: Any = srsly.msgpack_loads(doc.spans[key].to_bytes())
+    spans = (
+        doc.char_span(start, end, label, kb_id, alignment_mode="expand", span_id=span_id)
+        for span_id, kb_id, label, _, _, start, end in map(_SAVED_SPAN.unpack, saved["spans"])
+    )
+    return [span for span in spans if span is not None]
+
+
 def get_entities(doc: Doc) -> list[Span]:
     """The entity span group, or else `doc.ents`, with the arguments of all triples."""
-    listed = doc.spans.get(ENTITIES, doc.ents)
+    listed = get_span_group(doc, ENTITIES) if ENTITIES in doc.spans else doc.ents
     arguments = (span for triple in get_triples(doc) for span in triple.spans[:2])
     return _unique([*listed, *arguments])
 
 
 def add_entities(doc: Doc, entities: Iterable[Span]) -> None:
     """Add to the entity span group, and fill `doc.ents` unless it was set before."""
-    merged = _unique([*doc.spans.get(ENTITIES, ()), *entities])
+    merged = _unique([*get_span_group(doc, ENTITIES), *entities])
     doc.spans[ENTITIES] = merged
     if not doc.has_annotation("ENT_IOB"):
         doc.set_ents(filter_spans(span for span in merged if span.label))

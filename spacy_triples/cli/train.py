@@ -50,6 +50,9 @@ def train(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Train a pipeline on annotations, and print its scores on the dev data."""
+    for path in filter(None, (data, dev)):
+        if not (path.is_file() or path.is_dir()):
+            raise TriplesError(f"{path}: no such file or folder (training cannot read a pipe)")
     use_gpu(gpu_id)
     blank = blank_pipeline(lang)
     docs = list(read_data(blank, data))

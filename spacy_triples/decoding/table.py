@@ -1,6 +1,7 @@
 """From the probabilities of candidate spans and pairs to entities and triples."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -43,42 +44,52 @@ class Rules:
     nesting: NDArray[np.bool_]
 
 
-def decode_passage(
-    spans: Ints, type_probs: Floats, relation_probs: Floats, rules: Rules
-) -> tuple[list[Entity], dict[Fact, float]]:
-    """The entities of one passage, and its triples with their probabilities.
+@dataclass(slots=True)
+class Extraction:
+    """What was found in one Doc, with probabilities. Of overlapping windows, the surer counts."""
 
-    spans: (candidates, 2), start and end, in text order.
-    type_probs: (candidates, types).
-    relation_probs: (candidates, candidates, relations), subject first.
-    """
-    kept = _without_clashes(spans, type_probs, rules.nesting)
-    types = type_probs[kept].argmax(axis=1)
-    entities = [Entity(*row) for row in np.column_stack([spans[kept], types]).tolist()]
-    probs = relation_probs[kept][:, kept]
-    if rules.symmetric.any():
-        # Both directions vote, and the earlier entity becomes the subject.
-        both = (probs + probs.transpose(1, 0, 2)) / 2
-        forwards = kept[:, None] < kept[None, :]
-        probs = np.where(rules.symmetric, np.where(forwards[..., None], both, -1), probs)
-    found = (probs >= rules.threshold) & rules.allowed[types][:, types]
-    return entities, {
-        Fact(entities[subject], relation, entities[object_]): prob
+    entities: dict[Entity, float] = field(default_factory=dict)
+    facts: dict[Fact, float] = field(default_factory=dict)
+
+    def add_passage(
+        self, spans: Ints, type_probs: Floats, relation_probs: Floats, rules: Rules
+    ) -> None:
+        """Decode the tables of one passage.
+
+        spans: (candidates, 2), start and end, in text order.
+        type_probs: (candidates, types).
+        relation_probs: (candidates, candidates, relations), subject first.
+        """
+        types = type_probs.argmax(axis=1)
+        entities = [Entity(*row) for row in np.column_stack([spans, types]).tolist()]
+        for entity, prob in zip(entities, type_probs.max(axis=1).tolist(), strict=True):
+            self.entities[entity] = max(prob, self.entities.get(entity, 0.0))
+        probs = relation_probs
+        if rules.symmetric.any():
+            # Both directions vote, and the earlier entity becomes the subject.
+            both = (probs + probs.transpose(1, 0, 2)) / 2
+            forwards = ~np.tri(len(spans), dtype=bool)
+            probs = np.where(rules.symmetric, np.where(forwards[..., None], both, -1), probs)
+        found = (probs >= rules.threshold) & rules.allowed[types][:, types]
         for (subject, object_, relation), prob in zip(
             np.argwhere(found).tolist(), probs[found].tolist(), strict=True
-        )
-    }
+        ):
+            fact = Fact(entities[subject], relation, entities[object_])
+            self.facts[fact] = max(prob, self.facts.get(fact, 0.0))
 
-
-def _without_clashes(spans: Ints, type_probs: Floats, nesting: NDArray[np.bool_]) -> Ints:
-    """The rows left when, of two spans that overlap but may not, the likelier wins."""
-    if (spans[1:, 0] >= spans[:-1, 1]).all():
-        return np.arange(len(spans))
-    types = type_probs.argmax(axis=1)
-    starts_before_end = spans[:, None, 0] < spans[None, :, 1]
-    clashes = starts_before_end & starts_before_end.T & ~nesting[types][:, types]
-    kept: list[int] = []
-    for row in np.argsort(-type_probs.max(axis=1), kind="stable").tolist():
-        if not clashes[row, kept].any():
-            kept.append(row)
-    return np.sort(kept)
+    def drop_clashes(self, rules: Rules) -> None:
+        """Of two entities that overlap but may not, drop the less likely and its triples."""
+        kept_at: dict[int, list[Entity]] = defaultdict(list)
+        for entity in sorted(self.entities, key=lambda entity: (-self.entities[entity], entity)):
+            tokens = range(entity.start, entity.end)
+            others = (other for token in tokens for other in kept_at[token])
+            if all(o[:2] != entity[:2] and rules.nesting[o.type, entity.type] for o in others):
+                for token in tokens:
+                    kept_at[token].append(entity)
+            else:
+                del self.entities[entity]
+        self.facts = {
+            fact: prob
+            for fact, prob in self.facts.items()
+            if fact.subject in self.entities and fact.object in self.entities
+        }

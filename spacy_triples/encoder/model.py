@@ -5,7 +5,7 @@ laid end to end in one row, without padding.
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from spacy.language import Language
@@ -42,7 +42,12 @@ def build_encoder(
         init=_init,
         dims={"nO": None},
         shims=[EncoderShim(mixed_precision=mixed_precision, frozen_layers=frozen_layers)],
-        attrs={"name": name, "settings": transformer_config or {}, "cross_sentence": False},
+        attrs={
+            "name": name,
+            "settings": transformer_config or {},
+            "cross_sentence": False,
+            "replace_listener_cfg": _refuse_copy,
+        },
     )
 
 
@@ -76,6 +81,13 @@ class _PackedBatch(FullTransformerBatch):
         return get_array_module(rows[0]).concatenate(rows)
 
 
+def _refuse_copy(encoder_config: Any, listener_config: Any) -> NoReturn:
+    raise TriplesError(
+        "replace_listeners does not work with spacy_triples.Encoder.v1; "
+        "source the `transformer` together with its listeners"
+    )
+
+
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     shim = get_shim(model)
     if not shim.width:
@@ -101,7 +113,9 @@ def _forward(
 
     def backprop(gradient: Any) -> list[Doc]:
         if vectors.requires_grad:
-            vectors.backward(xp2torch(gradient, device=vectors.device))
+            # Passes that were not kept run again here, and need their dropout.
+            with shim.mode(is_train=True):
+                vectors.backward(xp2torch(gradient, device=vectors.device))
         return docs
 
     return batch, backprop

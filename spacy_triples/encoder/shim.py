@@ -10,6 +10,7 @@ import numpy as np
 import srsly
 import torch
 from thinc.api import get_torch_default_device
+from torch.utils.checkpoint import checkpoint
 
 from ..batching import Ints, group_by_length, pad
 from ..devices import has_bfloat16
@@ -26,6 +27,8 @@ CALIBRATION_WINDOWS = 128
 _CPU_BATCH = 640
 _GPU_BATCH = 16384
 _TRAINING_BATCH = 2048
+# Past this many pieces in a training step, passes are run again instead of kept in memory.
+_MAX_KEPT = 8192
 
 _restoring = threading.Lock()
 
@@ -88,15 +91,19 @@ class EncoderShim(ModuleShim):
                 rows = (starts[group][:, None] + np.arange(mask.shape[1]))[mask]
                 if self._graph is not None and on_cpu:
                     vectors.numpy()[rows] = self._graph(ids, mask)[mask]
+                elif is_train and starts[-1] > _MAX_KEPT:
+                    vectors[self._tensor(rows)] = checkpoint(
+                        self._run_torch, self._tensor(ids), mask, use_reentrant=False
+                    )
                 else:
-                    vectors[self._tensor(rows)] = self._run_torch(ids, mask)
+                    vectors[self._tensor(rows)] = self._run_torch(self._tensor(ids), mask)
         return vectors
 
-    def _run_torch(self, ids: Ints, mask: np.ndarray) -> torch.Tensor:
+    def _run_torch(self, ids: torch.Tensor, mask: np.ndarray) -> torch.Tensor:
         module, is_piece = self.module, self._tensor(mask)
         reduced = self.mixed_precision and has_bfloat16(self._device)
         with torch.autocast(self._device.type, dtype=torch.bfloat16, enabled=reduced):
-            output = module(input_ids=self._tensor(ids), attention_mask=is_piece.long())
+            output = module(input_ids=ids, attention_mask=is_piece.long())
         return output.last_hidden_state[is_piece].float()
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:

@@ -41,20 +41,8 @@ def survey(
 
     cross_sentence: None to decide from how many triples cross a sentence end.
     """
-    types: set[str] = set()
-    signatures: set[tuple[str, str, str]] = set()
-    nesting: set[tuple[str, str]] = set()
-    total = 0
     examples = list(examples)
-    for example in examples:
-        entities = get_entities(example.reference)
-        types.update(entity.label_ for entity in entities)
-        nesting.update(_overlapping_types(entities))
-        for subject, relation, object_ in get_triples(example.reference):
-            total += 1
-            signatures.add((subject.label_, relation, object_.label_))
-            if relation in symmetric:
-                signatures.add((object_.label_, relation, subject.label_))
+    total = sum(len(get_triples(example.reference)) for example in examples)
     if not total:
         raise TriplesError(
             "the training data has no triples; write it with `spacy-triples convert`, or save a "
@@ -65,13 +53,40 @@ def survey(
         _align_all(examples, False, trial)
         cross_sentence = trial.counts[CUT_OFF] > _CROSS_SENTENCE_SHARE * total
     _align_all(examples, cross_sentence, report)
-    return TableLabels(
-        types=sorted(types),
-        relations=sorted({relation for _, relation, _ in signatures}),
-        signatures=[list(signature) for signature in sorted(signatures)],
-        nesting=[list(pair) for pair in sorted(nesting)],
+    labels = TableLabels(
+        types=sorted({e.label_ for example in examples for e in get_entities(example.reference)}),
+        relations=sorted({t.relation for ex in examples for t in get_triples(ex.reference)}),
+        signatures=[],
+        nesting=[],
         cross_sentence=cross_sentence,
     )
+    add_combinations(labels, examples, symmetric)
+    return labels
+
+
+def add_combinations(
+    labels: TableLabels, examples: Iterable[Example], symmetric: Collection[str]
+) -> None:
+    """Allow the signatures and nesting of some examples, so that further training can add any."""
+    signatures, nesting = (
+        set(map(tuple, rows)) for rows in (labels["signatures"], labels["nesting"])
+    )
+    for example in examples:
+        entities, triples = get_entities(example.reference), get_triples(example.reference)
+        unknown = {entity.label_ for entity in entities}.difference(labels["types"])
+        unknown |= {triple.relation for triple in triples}.difference(labels["relations"])
+        if unknown:
+            raise TriplesError(
+                f"the labels {sorted(unknown)} were not in the data that the component was "
+                f"initialized with; initialize it with data that has every label"
+            )
+        nesting.update(_overlapping_types(entities))
+        for subject, relation, object_ in triples:
+            signatures.add((subject.label_, relation, object_.label_))
+            if relation in symmetric:
+                signatures.add((object_.label_, relation, subject.label_))
+    labels["signatures"] = list(map(list, sorted(signatures)))
+    labels["nesting"] = list(map(list, sorted(nesting)))
 
 
 def _overlapping_types(entities: list[Span]) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..annotation.gold import PassageGold
-from ..errors import TriplesError
 from ..layers.table import Tables
 from .table import TableBatch, TableGradients
 from .table_labels import TableLabels
@@ -49,7 +48,7 @@ def _entity_targets(
 ) -> tuple[Tensor, Tensor]:
     logits = tables.entity_logits
     cells = [
-        (row, *cell, _index(types, label))
+        (row, *cell, types.index(label))
         for row, gold in enumerate(golds)
         for cell, label in gold.entities
     ]
@@ -77,7 +76,7 @@ def _relation_targets(
     cells = []
     for row, gold in enumerate(golds):
         for subject, relation, object_ in gold.triples:
-            column = _index(relations, relation)
+            column = relations.index(relation)
             cells.append((pairs[(row, subject), (row, object_)], column))
             if relation in symmetric:
                 cells.append((pairs[(row, object_), (row, subject)], column))
@@ -90,12 +89,3 @@ def _one_hot(like: Tensor, cells: Sequence[tuple[int, ...]]) -> Tensor:
     index = torch.tensor(cells, dtype=torch.int64, device=like.device).view(-1, like.ndim)
     targets[index.unbind(dim=1)] = 1
     return targets
-
-
-def _index(known: list[str], label: str) -> int:
-    if label not in known:
-        raise TriplesError(
-            f"the label {label!r} was not in the data that the component was initialized with; "
-            f"initialize it with data that has every label"
-        )
-    return known.index(label)

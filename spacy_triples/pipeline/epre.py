@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -18,25 +17,18 @@ from ..annotation.gold import PassageGold, align_gold
 from ..annotation.passages import Passage, split_passages
 from ..annotation.storage import add_entities, replace_triples
 from ..annotation.triple import Triple
-from ..decoding.table import Entity, Fact, Floats, Rules, decode_passage
+from ..decoding.table import Extraction, Floats, Rules
+from ..devices import using_device_of
 from ..encoder.model import find_encoders
 from ..encoder.output import require_encoder_output
 from ..errors import Report, TriplesError
 from ..layers.table import Tables
 from ..models.table import TableBatch, TableGradients, TableInput
-from ..models.table_labels import TableLabels, survey
+from ..models.table_labels import TableLabels, add_combinations, survey
 from ..models.table_loss import table_loss
 
 # Training pairs some spans that prediction would not, to be ready for near misses.
 _TRAINING_MIN_LOGIT = -1.0
-
-
-@dataclass(slots=True)
-class Extraction:
-    """What was found in one Doc."""
-
-    entities: set[Entity] = field(default_factory=set)
-    facts: dict[Fact, float] = field(default_factory=dict)
 
 
 class Epre(TrainablePipe):
@@ -65,6 +57,7 @@ class Epre(TrainablePipe):
         self.symmetric = tuple(symmetric)
         self.scorer = scorer
         self.cfg: dict[str, Any] = {"labels": None}
+        self._reported: set[str] = set()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -101,8 +94,7 @@ class Epre(TrainablePipe):
         self.cfg["labels"] = labels or survey(
             get_examples(), symmetric=self.symmetric, cross_sentence=cross_sentence, report=report
         )
-        for line in report.lines():
-            logger.warning("%s: %s", self.name, line)
+        self._warn(report)
         for encoder in find_encoders(nlp) if nlp else ():
             encoder.attrs["cross_sentence"] |= self.label_data["cross_sentence"]
         sizes: Any = (len(self.entity_labels), len(self.labels))
@@ -119,10 +111,13 @@ class Epre(TrainablePipe):
             return found
         require_encoder_output(self.model, docs, self.name)
         min_logit = math.log(self.entity_threshold / (1 - self.entity_threshold))
-        for members, tables in self.model.predict(TableInput(docs, passages, min_logit)):
-            for row, cells, type_probs, relation_probs in _by_passage(tables):
-                at, passage = passages[members[row]]
-                _decode_into(found[at], passage, cells, type_probs, relation_probs, rules)
+        with using_device_of(self.model):
+            for members, tables in self.model.predict(TableInput(docs, passages, min_logit)):
+                for row, cells, type_probs, relation_probs in _by_passage(tables):
+                    at, passage = passages[members[row]]
+                    _decode_into(found[at], passage, cells, type_probs, relation_probs, rules)
+        for extraction in found:
+            extraction.drop_clashes(rules)
         return found
 
     def set_annotations(self, docs: Iterable[Doc], extractions: Iterable[Extraction]) -> None:
@@ -153,6 +148,7 @@ class Epre(TrainablePipe):
         docs = [example.predicted for example in examples]
         if not any(len(doc) for doc in docs):
             return losses
+        add_combinations(self.label_data, examples, self.symmetric)
         set_dropout_rate(self.model, drop)
         passages, golds = self._align(examples)
         inputs = TableInput(docs, passages, _TRAINING_MIN_LOGIT, golds)
@@ -183,12 +179,20 @@ class Epre(TrainablePipe):
     def _align(
         self, examples: Iterable[Example]
     ) -> tuple[list[tuple[int, Passage]], list[PassageGold]]:
-        passages, golds = [], []
+        passages, golds, report = [], [], Report()
         for at, example in enumerate(examples):
             own = self._split(example.predicted)
             passages += [(at, passage) for passage in own]
-            golds += align_gold(example, own, Report())
+            golds += align_gold(example, own, report)
+        self._warn(report)
         return passages, golds
+
+    def _warn(self, report: Report) -> None:
+        """Name each kind of loss once: at initialization, or else when training first meets it."""
+        for event, line in zip(report.counts, report.lines(), strict=True):
+            if event not in self._reported:
+                self._reported.add(event)
+                logger.warning("%s: %s", self.name, line)
 
     def _rules(self) -> Rules:
         labels = self.label_data
@@ -234,8 +238,4 @@ def _decode_into(
         )
         cells, type_probs = cells[whole], type_probs[whole]
         relation_probs = relation_probs[whole][:, whole]
-    spans = passage.tokens[cells] + np.array([0, 1])
-    entities, facts = decode_passage(spans, type_probs, relation_probs, rules)
-    found.entities.update(entities)
-    for fact, prob in facts.items():
-        found.facts[fact] = max(prob, found.facts.get(fact, 0.0))
+    found.add_passage(passage.tokens[cells] + np.array([0, 1]), type_probs, relation_probs, rules)

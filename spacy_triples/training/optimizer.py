@@ -1,7 +1,8 @@
 """AdamW as the papers use it, inside spaCy's training loop."""
 
 from collections.abc import Iterator
-from itertools import count
+from dataclasses import dataclass
+from typing import Any
 
 import torch
 from thinc.api import Optimizer, registry
@@ -32,18 +33,28 @@ def make_adamw(
         # loop of the user's own, whose length we do not know.
         total_steps = 0
     return AdamW(
-        (learn_rate * factor for factor in _schedule(int(total_steps), warmup)),
+        _Schedule(learn_rate, int(total_steps), warmup),
         head_factor=head_learn_rate / learn_rate,
         weight_decay=weight_decay,
         grad_clip=grad_clip,
     )
 
 
-def _schedule(total_steps: int, warmup: float) -> Iterator[float]:
-    rising = max(total_steps * warmup, 1)
-    for step in count(1):
-        falling = (total_steps + 1 - step) / max(total_steps + 1 - rising, 1) if total_steps else 1
-        yield max(min(step / rising, falling), 0.0)
+@dataclass
+class _Schedule(Iterator[float]):
+    """No generator, because `n_process` pickles a pipeline with its optimizer."""
+
+    peak: float
+    total_steps: int
+    warmup: float
+    step: int = 0
+
+    def __next__(self) -> float:
+        self.step += 1
+        if not self.total_steps:
+            return self.peak
+        rising, end = max(self.total_steps * self.warmup, 1), self.total_steps + 1
+        return self.peak * max(min(self.step / rising, (end - self.step) / max(end - rising, 1)), 0)
 
 
 class AdamW(Optimizer):
@@ -75,6 +86,14 @@ class AdamW(Optimizer):
         """Take the module on if it is new, and apply all waiting gradients."""
         if module not in self._modules:
             self._add(module, 1.0 if pretrained else self._head_factor)
+        self._step()
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        # The last listener, which completes the encoder's gradient, may be a stock component.
+        self._step()
+        return super().__call__(*arguments, **options)
+
+    def _step(self) -> None:
         groups = self._fused.param_groups
         waiting = [p for group in groups for p in group["params"] if p.grad is not None]
         if not waiting:

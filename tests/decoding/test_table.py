@@ -1,17 +1,21 @@
 import numpy as np
 
-from spacy_triples.decoding.table import Rules, decode_passage
+from spacy_triples.decoding.table import Extraction, Rules
 
 SPANS = np.array([[0, 1], [0, 2], [4, 5]])
 TYPE_PROBS = np.array([[0.6, 0.1], [0.9, 0.1], [0.1, 0.8]])
 
 
-def decode(cells, *, nested=True, symmetric=False, allowed=True):
+def decode(cells, *, nested=True, symmetric=False, allowed=True, windows=([0, 1, 2],)):
     probs = np.zeros((3, 3, 1))
     for cell, prob in cells.items():
         probs[cell] = prob
     rules = Rules(0.5, np.full((2, 2, 1), allowed), np.array([symmetric]), np.full((2, 2), nested))
-    entities, facts = decode_passage(SPANS, TYPE_PROBS, probs, rules)
+    found = Extraction()
+    for window in windows:
+        found.add_passage(SPANS[window], TYPE_PROBS[window], probs[window][:, window], rules)
+    found.drop_clashes(rules)
+    entities, facts = found.entities, found.facts
     return len(entities), {(f.subject[:2], f.object[:2]): prob for f, prob in facts.items()}
 
 
@@ -19,6 +23,11 @@ def test_the_likelier_span_wins_unless_entities_nest():
     cells = {(0, 2): 0.75, (1, 2): 0.5, (2, 1): 0.25}
     assert decode(cells) == (3, {((0, 1), (4, 5)): 0.75, ((0, 2), (4, 5)): 0.5})
     assert decode(cells, nested=False) == (2, {((0, 2), (4, 5)): 0.5})
+
+
+def test_windows_that_disagree_give_one_entity():
+    found = decode({(0, 2): 0.75, (1, 2): 0.5}, nested=False, windows=([0, 2], [1, 2]))
+    assert found == (2, {((0, 2), (4, 5)): 0.5})
 
 
 def test_a_symmetric_relation_is_given_once_in_text_order():

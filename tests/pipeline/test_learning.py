@@ -1,9 +1,12 @@
+import pickle
+
 import pytest
 import spacy
 import torch
 from spacy.training.initialize import init_nlp
 
 from spacy_triples import record_to_doc
+from spacy_triples.encoder import shim
 from spacy_triples.errors import TriplesError
 from spacy_triples.training.corpus import make_examples
 
@@ -74,11 +77,12 @@ def test_it_trains_on_the_stock_transformer_with_stock_adam(tiny_encoder, gold):
     assert losses[-1] < 0.8 * losses[0]
 
 
-def test_a_stock_listener_shares_our_encoder(make_config, gold):
+@pytest.mark.parametrize("place", ["before", "after"])
+def test_a_stock_listener_shares_our_encoder(make_config, gold, place):
     nlp = spacy.util.load_model_from_config(make_config(), auto_fill=True)
     listener = nlp.config["components"]["epre"]["model"]["tok2vec"]
     model = {"@architectures": "spacy.Tagger.v2", "tok2vec": listener}
-    nlp.add_pipe("senter", before="epre", config={"model": model})
+    nlp.add_pipe("senter", config={"model": model}, **{place: "epre"})
     batch = list(make_examples(nlp, gold))
     optimizer = nlp.initialize(lambda: batch)
     weights = module(nlp, "transformer").embeddings.word_embeddings.weight
@@ -86,3 +90,24 @@ def test_a_stock_listener_shares_our_encoder(make_config, gold):
     nlp.update(batch, sgd=optimizer)
     assert not torch.equal(weights, before)
     assert nlp("Ada joined Acme.").has_annotation("SENT_START")
+
+
+def test_long_batches_get_the_same_gradient_in_less_memory(untrained, gold, monkeypatch):
+    weights = module(untrained, "transformer").embeddings.word_embeddings.weight
+    gradients = []
+    for limit in (10**6, 1):
+        monkeypatch.setattr(shim, "_MAX_KEPT", limit)
+        torch.manual_seed(0)
+        weights.grad = None
+        untrained.update(list(make_examples(untrained, gold)), sgd=False)
+        gradients.append(weights.grad)
+    torch.testing.assert_close(*gradients)
+
+
+def test_further_training_adds_combinations_and_still_pickles(trained_path):
+    nlp = spacy.load(trained_path)
+    bolt, acme = ({"start": at, "end": at + 4, "label": "ORG"} for at in (0, 13))
+    batch = examples(nlp, {"text": "Bolt founded Acme.", "triples": [[bolt, "founded", acme]]})
+    nlp.update(batch, sgd=nlp.resume_training())
+    signatures = pickle.loads(pickle.dumps(nlp)).get_pipe("epre").label_data["signatures"]
+    assert ["ORG", "founded", "ORG"] in signatures

@@ -79,3 +79,18 @@ def test_thresholds_are_settings(trained_path):
     assert set(facts(lax("Ada joined Acme."))) == {ADA, ("Ada", "founded", "Acme")}
     with pytest.raises(TriplesError, match="between 0 and 1"):
         spacy.load(trained_path, config={"components.epre.entity_threshold": 1.0})
+
+
+def test_records_stay_right_after_merging_tokens(nlp):
+    doc = nlp("Ada leads York Council. Ada joined Acme.")
+    before = doc_to_record(doc)
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[2:4])
+    after = doc_to_record(doc)
+    assert after["entities"][-2:] == before["entities"][-2:]
+    assert after["triples"][-1] == before["triples"][-1]
+
+
+def test_replace_listeners_is_refused(trained_path):
+    with pytest.raises(TriplesError, match="together"):
+        spacy.load(trained_path).replace_listeners("transformer", "epre", ["model.tok2vec"])
