@@ -9,6 +9,7 @@ from pathlib import Path
 import typer
 
 from spacy_triples.cli._shared import load_pipeline, read_data
+from spacy_triples.scoring.matching import compare
 from spacy_triples.scoring.triples import score_triples
 from spacy_triples.training.evaluate import predict
 
@@ -33,7 +34,7 @@ def main(model: str, data: Path) -> None:
             for t in found.triples
             if t.relation in AS_CONLL04
         ]
-    score = score_triples(examples)["boundaries"]
+    score = score_triples(compare(examples))["boundaries"]
     print(*(f"{part.upper()} {100 * score[part]:.1f}" for part in "prf"), f"of {score['gold']}")
 
 

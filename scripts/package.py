@@ -40,8 +40,6 @@ def build_pipeline_wheel(corpus: Corpus, pipeline: Path, wheels: Path) -> None:
         "description": f"Entities and relations by EPRE: {encoder} trained on {corpus.credit}.",
         "license": corpus.license,
         "sources": [{"name": corpus.credit}, {"name": encoder}],
-        # No upper bound: later releases load what earlier ones saved.
-        "requirements": [f"spacy-triples>={ours}", "spacy-transformers"],
     }
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)

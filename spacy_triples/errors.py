@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 
-_EXAMPLES_SHOWN = 3
+_PLACES_SHOWN = 3
 
 
 class TriplesError(ValueError):
@@ -21,24 +22,34 @@ def located(place: str) -> Iterator[None]:
 
 
 class Report:
-    """Counts what was repaired or dropped, and remembers the first places of each kind."""
+    """Counts what was repaired or dropped, and remembers where.
 
-    def __init__(self) -> None:
+    place: The file and record being read.
+    formats: The formats that were found.
+    """
+
+    def __init__(self, *, max_places: int | None = _PLACES_SHOWN) -> None:
+        """max_places: How many places to remember for each kind of event; None for all."""
         self.place = ""
+        self.formats: list[str] = []
         self.counts: Counter[str] = Counter()
-        self._places: dict[str, list[str]] = defaultdict(list)
+        self.places: dict[str, Counter[str]] = defaultdict(Counter)
+        self._max_places = max_places
 
-    def note(self, event: str) -> None:
-        """Count one event at `self.place`."""
-        self.counts[event] += 1
-        places = self._places[event]
-        if self.place and self.place not in places and len(places) < _EXAMPLES_SHOWN:
-            places.append(self.place)
+    def note(self, event: str, count: int = 1) -> None:
+        """Count an event at `self.place`."""
+        if not count:
+            return
+        self.counts[event] += count
+        places = self.places[event]
+        if self.place and (self.place in places or len(places) != self._max_places):
+            places[self.place] += count
 
     def lines(self) -> list[str]:
         """One line per kind of event."""
         return [
             f"{event}: {count:,}"
-            + (f" (see {'; '.join(places)})" if (places := self._places[event]) else "")
+            + (f" (see {'; '.join(islice(places, _PLACES_SHOWN))})" if places else "")
             for event, count in self.counts.items()
+            for places in [self.places[event]]
         ]

@@ -29,6 +29,7 @@ def extract_records(nlp: Language, records: Iterable[Record], report: Report) ->
             for offset, _ in own:
                 _add(found, doc_to_record(next(docs)), offset)
             if any(record.get(key) for key in found):
+                report.place = ""
                 report.note("records whose own entities or triples were replaced by predictions")
             yield record | found
 

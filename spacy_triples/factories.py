@@ -15,9 +15,11 @@ lazy from .pipeline.epre import Epre
     "epre",
     assigns=["doc._.triples", "doc.spans", "doc.ents"],
     default_config={
-        "threshold": 0.5,
+        "threshold": None,
         "entity_threshold": 0.5,
         "symmetric": [],
+        "entities_from": None,
+        "label_map": {},
         "scorer": {"@scorers": "spacy_triples.triples_scorer.v1"},
         "model": {
             "@architectures": "spacy_triples.TableFiller.v1",
@@ -41,9 +43,11 @@ def make_epre(
     nlp: Language,
     name: str,
     model: Model,
-    threshold: float,
+    threshold: float | None,
     entity_threshold: float,
     symmetric: list[str],
+    entities_from: str | None,
+    label_map: dict[str, str | None],
     scorer: Callable[..., Any] | None,
 ) -> Callable[[Doc], Doc]:
     """Joint entities and relations by table filling."""
@@ -54,6 +58,8 @@ def make_epre(
         threshold=threshold,
         entity_threshold=entity_threshold,
         symmetric=symmetric,
+        entities_from=entities_from,
+        label_map=label_map,
         scorer=scorer,
     )
 

@@ -13,8 +13,8 @@ from spacy.training.initialize import init_nlp
 from spacy_triples.cli import main
 from spacy_triples.errors import Report
 from spacy_triples.formats.annotations import read_docs
+from spacy_triples.training.loop import run_training
 from spacy_triples.training.optimize import optimize
-from spacy_triples.training.recipe import run_training
 from tests import samples
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)

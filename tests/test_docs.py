@@ -3,6 +3,8 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,13 +19,9 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def blocks(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
-
-
-def pages_with(language):
-    pages = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+def blocks(page):
+    """The language, file name and content of each."""
+    return re.findall(r"(?ms)^```(\w+) ?(\S*)\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
 @pytest.fixture
@@ -37,32 +35,64 @@ def workspace(optimized_path, gold, tmp_path, monkeypatch):
         write_docs([doc for doc in gold if doc._.triples], Path(name))
 
 
-@pages_with("python")
-def test_python_examples(page, workspace):
+@pytest.fixture
+def shell(cli, tiny_encoder):
+    """Runs a command as printed, but on a tiny encoder, offline, and installing into `site`."""
+
+    def run(words):
+        match words:
+            case ["spacy-triples", command, *rest]:
+                if command == "train":
+                    rest += ["--steps", 2] + ["--encoder", tiny_encoder] * ("--base" not in rest)
+                code, _, err = cli(command, *rest)
+                assert code == 0, err
+            case ["python", "-m", "spacy", command, *rest]:
+                if command == "train":
+                    rest += ["--components.transformer.model.name", tiny_encoder]
+                    rest += ["--training.max_steps=2"]
+                result = CliRunner().invoke(spacy.cli.app, [command, *rest])
+                assert result.exit_code == 0, result.output
+            case ["python", "-m", "pip", "wheel", *_]:
+                subprocess.run([sys.executable, *words[1:], "--no-build-isolation"], check=True)
+            case ["python", "-m", "pip", "install", wheel]:
+                subprocess.run([sys.executable, *words[1:], "--no-deps", "-t", "site"], check=True)
+                name = Path(wheel).name.partition("-")[0]
+                assert (
+                    "epre"
+                    in spacy.util.load_model_from_init_py(
+                        Path("site", name, "__init__.py")
+                    ).pipe_names
+                )
+            case _:
+                subprocess.run(words, check=True)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if any(block[0] in ("python", "sh") for block in blocks(page))],
+    ids=lambda page: page.name,
+)
+def test_examples_run_in_turn(page, workspace, shell):
     names = {}
-    exec("\n".join(blocks(page, "python")), names)
-    assert "epre" in names["nlp"].pipe_names
-
-
-@pages_with("sh")
-def test_shell_examples(page, workspace, cli, tiny_encoder):
-    for line in "".join(blocks(page, "sh")).splitlines():
-        words = shlex.split(line, comments=True)
-        if words[0] == "spacy-triples":
-            small = ["--encoder", tiny_encoder, "--steps", 2] if words[1] == "train" else []
-            code, _, err = cli(*words[1:], *small)
-            assert code == 0, err
-        else:
-            assert words[:4] == ["python", "-m", "spacy", "train"]
-            small = ["--components.transformer.model.name", tiny_encoder, "--training.max_steps=2"]
-            result = CliRunner().invoke(spacy.cli.app, [*words[3:], *small])
-            assert result.exit_code == 0, result.output
+    for language, file, content in blocks(page):
+        if file:
+            Path(file).write_text(content, encoding="utf-8")
+        elif language == "python":
+            exec(content, names)
+        elif language == "sh":
+            for line in content.splitlines():
+                shell(shlex.split(line, comments=True))
 
 
 def test_data_examples(blank):
-    records = [json.loads(block) for page in PAGES for block in blocks(page, "json")]
-    for block in (block for page in PAGES for block in blocks(page, "triples")):
-        records += [record for _, record in read_markup(block.splitlines(), "docs")]
+    records = []
+    for language, file, content in (block for page in PAGES for block in blocks(page)):
+        if language == "json" and not file:
+            records.append(json.loads(content))
+        elif language == "triples":
+            records += [record for _, record in read_markup(content.splitlines(), "docs")]
     assert [len(record_to_doc(blank, record)._.triples) for record in records] == [
         len(record["triples"]) for record in records
     ]
@@ -70,5 +100,11 @@ def test_data_examples(blank):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([\w/]+\.md)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists()
+    links = re.findall(r"\]\(([\w/]+\.md)?(?:#([\w-]+))?\)", page.read_text(encoding="utf-8"))
+    for file, anchor in links:
+        text = (page.parent / file if file else page).read_text(encoding="utf-8")
+        titles = re.findall(r"(?m)^#+ (.*)", text)
+        assert anchor in [
+            "",
+            *(re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles),
+        ]

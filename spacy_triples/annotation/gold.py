@@ -2,15 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import Report, TriplesError
 from .passages import Passage
-from .storage import ENTITIES, get_entities, get_triples, has_triples_set
+from .storage import ENTITIES, get_entities, get_triples, has_triples_set, is_annotated, set_triples
+from .triple import Triple
 
 # The first and last token of an entity, counted in its passage.
 type Cell = tuple[int, int]
@@ -37,23 +38,20 @@ def align_gold(example: Example, passages: Sequence[Passage], report: Report) ->
             f"an Example's two Docs differ in their text ({reference.text[:40]!r}); "
             f"read the data with spacy_triples.Corpus.v1"
         )
-    has_triples = has_triples_set(reference)
-    has_entities = has_triples or ENTITIES in reference.spans or bool(reference.ents)
+    has_entities, has_triples = is_annotated(reference), has_triples_set(reference)
     golds = [PassageGold(has_entities, has_triples) for _ in passages]
-    firsts = [passage.tokens[0] for passage in passages]
-    lasts = [passage.tokens[-1] for passage in passages]
-    cells: dict[tuple[int, int], dict[int, Cell]] = defaultdict(dict)
+    entities, spans = [], []
     for entity in get_entities(reference):
         span = doc.char_span(*_place(entity), alignment_mode="expand")
-        if span is None:
-            continue
-        if _place(span) != _place(entity):
-            report.note(INSIDE_TOKEN)
-        for index in range(bisect_left(lasts, span.end - 1), bisect_right(firsts, span.start)):
-            first, end = passages[index].tokens.searchsorted([span.start, span.end]).tolist()
-            if first < end:
-                cells[_place(entity)][index] = (first, end - 1)
-                golds[index].entities.append(((first, end - 1), entity.label_))
+        if span is not None:
+            report.note(INSIDE_TOKEN, _place(span) != _place(entity))
+            entities.append(entity)
+            spans.append(span)
+    cells: dict[tuple[int, int], dict[int, Cell]] = defaultdict(dict)
+    for entity, found in zip(entities, find_cells(spans, passages), strict=True):
+        cells[_place(entity)] = found
+        for index, cell in found.items():
+            golds[index].entities.append((cell, entity.label_))
     for subject, relation, object_ in get_triples(reference):
         subjects, objects = cells[_place(subject)], cells[_place(object_)]
         shared = subjects.keys() & objects.keys()
@@ -62,6 +60,36 @@ def align_gold(example: Example, passages: Sequence[Passage], report: Report) ->
         for index in shared:
             golds[index].triples.append((subjects[index], relation, objects[index]))
     return golds
+
+
+def find_cells(spans: Iterable[Span], passages: Sequence[Passage]) -> list[dict[int, Cell]]:
+    """For each span, its cell in each passage that holds it whole."""
+    firsts = [passage.tokens[0] for passage in passages]
+    lasts = [passage.tokens[-1] for passage in passages]
+    return [
+        {
+            index: (first, end - 1)
+            for index in range(bisect_left(lasts, span.end - 1), bisect_right(firsts, span.start))
+            for first, end in [passages[index].tokens.searchsorted([span.start, span.end]).tolist()]
+            if first < end
+        }
+        for span in spans
+    ]
+
+
+def passage_example(doc: Doc, passage: Passage, gold: PassageGold) -> Example:
+    """A passage of a Doc as an Example of its own."""
+    words = [doc[index].text for index in passage.tokens.tolist()]
+    starts: list[bool | int | None] = [True] + [False] * (len(words) - 1)
+    predicted, reference = (Doc(doc.vocab, words=words, sent_starts=list(starts)) for _ in range(2))
+    spans = [(cell, Span(reference, cell[0], cell[1] + 1, label)) for cell, label in gold.entities]
+    reference.spans[ENTITIES] = [span for _, span in spans]
+    if gold.has_triples:
+        by_cell = dict(spans)
+        set_triples(
+            reference, (Triple(by_cell[a], relation, by_cell[b]) for a, relation, b in gold.triples)
+        )
+    return Example(predicted, reference)
 
 
 def _place(span: Span) -> tuple[int, int]:

@@ -1,24 +1,31 @@
 """Finding the mentions that a triple of plain strings means."""
 
 import re
+import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 
 from ..errors import Report
 
 type Place = tuple[int, int]
 
-# A name does not start or end inside a word. Chinese and Korean have no such edges to go by.
-_WORD = r"[^\W\u2e80-\ud7ff]"
+# Scripts that put no space between words, or between a name and its particle.
+UNSPACED = "\u0e00-\u0eff\u2e80-\ud7ff"
+_INSIDE_WORD = re.compile(f"[^\\W{UNSPACED}]{{2}}")
+_PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 class MentionFinder:
     """Looks up the names that one text's triples use."""
 
-    def __init__(self, text: str, names: Iterable[str], known: Iterable[Place]) -> None:
+    def __init__(
+        self, text: str, names: Iterable[str], known: Iterable[Place], report: Report
+    ) -> None:
         """known: Annotated entities. They are preferred over other occurrences of a name."""
+        self._text, self._report = text, report
         annotated = set(known)
-        found = {name: _occurrences(text, name) for name in set(names)}
+        found = {name: self._occurrences(name.strip()) for name in dict.fromkeys(names)}
         inner = _inside_others([place for places in found.values() for place in places])
         self._places = {
             name: [place for place in places if place in annotated]
@@ -27,14 +34,16 @@ class MentionFinder:
             for name, places in found.items()
         }
 
-    def find(self, subject: str, object_: str, report: Report) -> tuple[Place, Place] | None:
-        """The closest two mentions, or None if a name is not in the text."""
-        subjects, objects = self._places[subject], self._places[object_]
+    def find(self, pair: Iterable[str | Place]) -> tuple[Place, Place] | None:
+        """The closest mentions of a subject and an object, or None if one is not in the text."""
+        subjects, objects = (self._places[a] if isinstance(a, str) else [a] for a in pair)
         if not subjects or not objects:
-            report.note("dropped triples whose subject or object is not in the text")
+            self._report.note(
+                "dropped triples whose subject or object, as whole words, is not in the text"
+            )
             return None
         if len(subjects) > 1 or len(objects) > 1:
-            report.note("triples with a name that occurs twice, given the closest mentions")
+            self._report.note("triples with a name that occurs twice, given the closest mentions")
         pairs = (
             (first, second)
             for first in subjects
@@ -43,19 +52,58 @@ class MentionFinder:
         )
         return min(pairs, key=lambda pair: (pair[0] == pair[1], abs(pair[0][0] - pair[1][0])))
 
+    def _occurrences(self, name: str) -> list[Place]:
+        exact = list(_find_all(self._text, name))
+        if whole := self._whole_words(exact):
+            return whole
+        folded, origins = self._folded
+        loose = ((origins[a], origins[b - 1] + 1) for a, b in _find_all(folded, _fold(name)))
+        if whole := self._whole_words((start, self._after_marks(end)) for start, end in loose):
+            self._report.note("names found in another letter case, spacing or accents")
+            return whole
+        # "1999" may be meant in "FY1999", but "Ada" is not in "Adam".
+        glued = [place for place in exact if all(map(self._is_seam, place))]
+        self._report.note("names found only inside a longer word", bool(glued))
+        return glued
 
-def _occurrences(text: str, name: str) -> list[Place]:
-    """Whole-word occurrences: in the same letter case if there are any."""
-    words = name.split()
-    if not words:
-        return []
-    pattern = r"\s+".join(map(re.escape, words))
-    if re.match(_WORD, words[0]):
-        pattern = f"(?<!{_WORD}){pattern}"
-    if re.match(_WORD, words[-1][-1]):
-        pattern = f"{pattern}(?!{_WORD})"
-    exact = [match.span() for match in re.finditer(pattern, text)]
-    return exact or [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
+    @cached_property
+    def _folded(self) -> tuple[str, list[int]]:
+        """The text as `_fold` gives it, and where each of those characters came from."""
+        parts = list(map(_fold, self._text))
+        return "".join(parts), [at for at, part in enumerate(parts) for _ in part]
+
+    def _after_marks(self, end: int) -> int:
+        while end < len(self._text) and unicodedata.combining(self._text[end]):
+            end += 1
+        return end
+
+    def _whole_words(self, places: Iterable[Place]) -> list[Place]:
+        return [p for p in places if not any(is_inside_word(self._text, edge) for edge in p)]
+
+    def _is_seam(self, edge: int) -> bool:
+        if not is_inside_word(self._text, edge):
+            return True
+        before, after = self._text[edge - 1 : edge + 1]
+        return before.isalpha() != after.isalpha() or (before.islower() and after.isupper())
+
+
+def is_inside_word(text: str, edge: int) -> bool:
+    """Whether an offset lies between two letters or digits of a script that uses spaces."""
+    return edge > 0 and _INSIDE_WORD.match(text, edge - 1) is not None
+
+
+def _find_all(text: str, part: str) -> Iterator[Place]:
+    start = text.find(part) if part else -1
+    while start >= 0:
+        yield start, start + len(part)
+        start = text.find(part, start + 1)
+
+
+@lru_cache(maxsize=1 << 14)
+def _fold(text: str) -> str:
+    """Without case, accents, whitespace or typographic marks."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_MARKS))
+    return "".join(c for c in decomposed if not (c.isspace() or unicodedata.combining(c)))
 
 
 def _inside_others(places: list[Place]) -> set[Place]:

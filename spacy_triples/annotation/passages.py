@@ -1,18 +1,20 @@
 """Cutting a Doc into the passages that a model reads one at a time."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
 
 from ..batching import Ints
 
-MAX_TOKENS = 128
-OVERLAP = 48
+# The sizes, in tokens, that a window can have.
+WINDOWS = (128, 256, 384)
 
 _STOPS = ".!?。！？"
 _CLOSERS = frozenset(")]}”’»」』）")
@@ -25,12 +27,25 @@ _LEADING = frozenset((
     "Prof", "Pvt", "Rep", "Reps", "Rev", "Sen", "Sens", "Sgt", "St", "Supt", "Vol", "v", "vs",
 ))  # fmt: skip
 _LEGAL_FORMS = frozenset(("Corp", "Inc", "Ltd"))
+# One that a tokenizer has cut from its full stop.
+_ABBREVIATION = re.compile("|".join((*_LEGAL_FORMS, r"(?:[A-Z]\.)+[A-Z]")))
 # What goes on with the sentence after a firm's name, as in "Acme Inc. Chairman Bob Ray".
 _AFTER_FIRM = _LEGAL_FORMS | frozenset((
     "Board", "Chair", "Chairman", "Chairwoman", "Chief", "Class", "Co", "Director", "Executive",
     "Founder", "General", "Managing", "President", "Senior", "Treasurer", "Vice",
     "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
 ))  # fmt: skip
+
+
+class Reading(NamedTuple):
+    """How a model reads.
+
+    cross_sentence: The text as one stretch, instead of sentence by sentence.
+    window: The most tokens at once. Windows overlap by three eighths.
+    """
+
+    cross_sentence: bool = False
+    window: int = WINDOWS[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,27 +61,24 @@ class Passage:
     cut_after: bool = False
 
 
-def split_passages(doc: Doc, *, cross_sentence: bool) -> list[Passage]:
-    """Passages that between them hold every visible token.
-
-    cross_sentence: Read the text as one stretch instead of sentence by sentence.
-    """
+def split_passages(doc: Doc, reading: Reading) -> list[Passage]:
+    """Passages that between them hold every visible token."""
     words = [token.text for token in doc]
     visible = np.flatnonzero([_is_visible(word) for word in words])
-    starts = [] if cross_sentence else list(_sentence_starts(doc, words))
+    starts = [] if reading.cross_sentence else list(_sentence_starts(doc, words))
     bounds = [0, *np.searchsorted(visible, starts).tolist(), len(visible)]
     return [
         passage
         for start, end in pairwise(bounds)
         if start < end
-        for passage in _windows(visible[start:end])
+        for passage in _windows(visible[start:end], reading.window)
     ]
 
 
-def _windows(tokens: Ints) -> Iterator[Passage]:
-    last = max(len(tokens) - MAX_TOKENS, 0)
-    for start in (*range(0, last, MAX_TOKENS - OVERLAP), last):
-        yield Passage(tokens[start : start + MAX_TOKENS], start > 0, start < last)
+def _windows(tokens: Ints, size: int) -> Iterator[Passage]:
+    last = max(len(tokens) - size, 0)
+    for start in (*range(0, last, size * 5 // 8), last):
+        yield Passage(tokens[start : start + size], start > 0, start < last)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -98,6 +110,8 @@ def _ends_sentence(doc: Doc, words: Sequence[str], stop: int, following: int) ->
     word, next_word = words[stop], words[following]
     if next_word[0] in ",;:-–—" or next_word[0] in _STOPS or next_word.islower():
         return False
+    if word == "." and stop and _ABBREVIATION.fullmatch(doc[stop - 1].text_with_ws):
+        word = words[stop - 1] + word
     if stem := word.rstrip(_STOPS):
         if stem in _LEGAL_FORMS:
             return next_word.istitle() and next_word.rstrip(".") not in _AFTER_FIRM

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..errors import Report, TriplesError
-from .schema import UNTYPED, Mention, expect, read_links, read_mentions
+from .schema import UNTYPED, Mention, expect, is_no_relation, read_links, read_mentions
 from .storage import (
     ENTITIES,
     add_entities,
@@ -27,11 +27,12 @@ KEYPHRASES = "keyphrases"
 ANNOTATION_KEYS = (ENTITIES, "triples", "cats", KEYPHRASES)
 # A record's other keys, as one JSON string: msgpack would turn lists into tuples.
 _OTHER_KEYS = "spacy_triples.record"
+_UNPLACED = "spacy_triples.unplaced"
 
 
 def doc_to_record(doc: Doc) -> Record:
     """The JSON-ready record of a Doc: one line of our JSONL."""
-    record = {**json.loads(doc.user_data.get(_OTHER_KEYS, "{}")), "text": doc.text}
+    record = {**other_keys(doc), "text": doc.text}
     if ENTITIES in doc.spans or doc.ents:
         entities = get_span_group(doc, ENTITIES) if ENTITIES in doc.spans else doc.ents
         record[ENTITIES] = [_span_to_json(span) for span in entities]
@@ -55,10 +56,18 @@ def record_to_doc(nlp: Language, record: Mapping[str, Any], report: Report | Non
     entities = read_mentions(record, ENTITIES, UNTYPED, notes)
     keyphrases = read_mentions(record, KEYPHRASES, "", notes)
     has_triples = record.get("triples") is not None
-    links = read_links(record, entities, notes) if has_triples else []
+    notes.note("repeated entities, kept once", len(entities) - len(set(entities)))
+    links, unplaced = read_links(record, entities, notes) if has_triples else ([], [])
     if report is None and (dropped := [n for n in notes.lines() if n.startswith("dropped")]):
         raise TriplesError(f"{dropped[0]}; spell each name as the text does")
     entities += [mention for link in links for mention in (link.subject, link.object)]
+    notes.note(
+        f"entities with no type, given {UNTYPED}", sum(e.label == UNTYPED for e in {*entities})
+    )
+    for link in links:
+        if is_no_relation(link.relation):
+            notes.note(f"links labelled {link.relation!r}, taken as pairs that are not related")
+    links = [link for link in links if not is_no_relation(link.relation)]
     predicates = [link.predicate for link in links if link.predicate]
     doc = _cut_tokens(nlp.tokenizer(text), [*entities, *keyphrases, *predicates])
 
@@ -80,7 +89,19 @@ def record_to_doc(nlp: Language, record: Mapping[str, Any], report: Report | Non
     doc.cats = _read_cats(record)
     if others := {k: v for k, v in record.items() if k != "text" and k not in ANNOTATION_KEYS}:
         doc.user_data[_OTHER_KEYS] = json.dumps(others)
+    if unplaced:
+        doc.user_data[_UNPLACED] = json.dumps(unplaced)
     return doc
+
+
+def other_keys(doc: Doc) -> Record:
+    """What a Doc's record had besides its text and annotations, such as an `id`."""
+    return json.loads(doc.user_data.get(_OTHER_KEYS, "{}"))
+
+
+def unplaced_triples(doc: Doc) -> list[list[str]]:
+    """The triples of a Doc's record that were dropped because a name is not in the text."""
+    return json.loads(doc.user_data.get(_UNPLACED, "[]"))
 
 
 def _read_cats(record: Mapping[str, Any]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Checking a JSON record, and resolving its annotations to character offsets."""
 
+import re
 import reprlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -8,6 +9,8 @@ from ..errors import Report, TriplesError
 from .mentions import MentionFinder
 
 UNTYPED = "ENTITY"
+_ROLES = ("subject", "object")
+_NO_RELATION = frozenset(("norelation", "norel", "none", "na", "notrelated", "unrelated"))
 
 
 class Mention(NamedTuple):
@@ -15,6 +18,13 @@ class Mention(NamedTuple):
 
     start: int
     end: int
+    label: str
+
+
+class _Name(NamedTuple):
+    """An argument that is given without offsets."""
+
+    text: str
     label: str
 
 
@@ -38,37 +48,41 @@ def expect[T](value: Any, kind: type[T], name: str) -> T:
     return value
 
 
+def objects(item: Mapping[str, Any], key: str) -> list[dict[str, Any]]:
+    """The list of objects under a key, which may be missing."""
+    members = [] if item.get(key) is None else expect(item[key], list, f'"{key}"')
+    return [expect(member, dict, f'each of "{key}"') for member in members]
+
+
 def read_mentions(record: Mapping[str, Any], key: str, label: str, report: Report) -> list[Mention]:
     """The spans listed under a key. Those without a label get `label`."""
-    items = [] if record.get(key) is None else expect(record[key], list, f'"{key}"')
-    return [_mention(record["text"], item, label, report) for item in items]
+    return [_mention(record["text"], item, label, report) for item in objects(record, key)]
 
 
-def read_links(record: Mapping[str, Any], entities: list[Mention], report: Report) -> list[Link]:
-    """The triples of a record, each once. Arguments given as strings are looked up."""
+def read_links(
+    record: Mapping[str, Any], entities: list[Mention], report: Report
+) -> tuple[list[Link], list[tuple[str, str, str]]]:
+    """The triples of a record, each once, and those whose names are not in its text."""
     text = record["text"]
     triples = [_as_object(item) for item in expect(record["triples"], list, '"triples"')]
     labels = {(entity.start, entity.end): entity.label for entity in entities}
-    names = (t[role] for t in triples if _is_strings(t) for role in ("subject", "object"))
-    finder = MentionFinder(text, names, labels)
+    arguments = [[_argument(text, triple, role, report) for role in _ROLES] for triple in triples]
+    names = (a.text for pair in arguments for a in pair if isinstance(a, _Name))
+    finder = MentionFinder(text, names, labels, report)
     links: dict[Link, None] = {}
-    for triple in triples:
+    unplaced = []
+    for triple, pair in zip(triples, arguments, strict=True):
         relation = expect(triple.get("relation"), str, 'a triple\'s "relation"').strip()
         if not relation:
             raise TriplesError('a triple\'s "relation" is empty; name it or remove the triple')
-        if _is_strings(triple):
-            places = finder.find(triple["subject"], triple["object"], report)
-            if places is None:
-                continue
-            arguments = [Mention(*place, "") for place in places]
-        else:
-            arguments = [
-                _mention(text, triple.get(role), "", report, f'a triple\'s "{role}"')
-                for role in ("subject", "object")
-            ]
+        places = finder.find(a.text if isinstance(a, _Name) else a[:2] for a in pair)
+        if places is None:
+            first, second = (a.text if isinstance(a, _Name) else text[a[0] : a[1]] for a in pair)
+            unplaced.append((first, relation, second))
+            continue
         subject, object_ = (
-            Mention(start, end, label or labels.get((start, end), UNTYPED))
-            for start, end, label in arguments
+            Mention(*place, argument.label or labels.get(place, UNTYPED))
+            for place, argument in zip(places, pair, strict=True)
         )
         stated = triple.get("predicate")
         predicate = None if stated is None else _mention(text, stated, "", report, '"predicate"')
@@ -77,7 +91,24 @@ def read_links(record: Mapping[str, Any], entities: list[Mention], report: Repor
         if link in links:
             report.note("repeated triples, kept once")
         links[link] = None
-    return list(links)
+    return list(links), unplaced
+
+
+def is_no_relation(label: str) -> bool:
+    """Whether a label says that two entities are not related."""
+    return re.sub(r"[\s_/-]", "", label).casefold() in _NO_RELATION
+
+
+def _argument(text: str, triple: Mapping[str, Any], role: str, report: Report) -> Mention | _Name:
+    item, name = triple.get(role), f'a triple\'s "{role}"'
+    if isinstance(item, str):
+        return _Name(item, "")
+    if isinstance(item, int | float):
+        raise TriplesError(f'{name} is the number {item}; put it in quotes, as "{item}"')
+    if isinstance(item, dict) and "text" in item and item.keys().isdisjoint(("start", "end")):
+        label = expect(item.get("label") or "", str, '"label"')
+        return _Name(expect(item["text"], str, f'"text" of {name}'), label)
+    return _mention(text, item, "", report, name)
 
 
 def _as_object(triple: Any) -> dict[str, Any]:
@@ -89,10 +120,6 @@ def _as_object(triple: Any) -> dict[str, Any]:
             f"but is {reprlib.repr(triple)}"
         )
     return triple
-
-
-def _is_strings(triple: Mapping[str, Any]) -> bool:
-    return isinstance(triple.get("subject"), str) and isinstance(triple.get("object"), str)
 
 
 def _score(triple: Mapping[str, Any]) -> float:

@@ -77,6 +77,11 @@ def has_triples_set(doc: Doc) -> bool:
     return any(_keys(doc, _MARKER))
 
 
+def is_annotated(doc: Doc) -> bool:
+    """Whether a Doc has triples or entities to learn from, or is known to have none."""
+    return has_triples_set(doc) or ENTITIES in doc.spans or bool(doc.ents)
+
+
 def get_span_group(doc: Doc, key: str) -> list[Span]:
     """The spans of a group, found by their characters.
 

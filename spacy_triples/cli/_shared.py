@@ -1,7 +1,8 @@
 """Arguments and steps that several commands have in common."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -14,13 +15,27 @@ from typer import Argument, Option
 from ..annotation.storage import get_entities, get_triples
 from ..devices import use_gpu
 from ..errors import Report, TriplesError
-from ..formats.annotations import read_docs
+from ..formats.annotations import Format, read_docs
 from ..tokenizers import split_punctuation
+from ._output import CHECKPOINTS
 
 ModelArgument = Annotated[str, Argument(help="A pipeline: a package name or a folder.")]
 DataArgument = Annotated[Path, Argument(help="Annotations: a file or a folder.")]
 GpuOption = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use; -1 for the CPU.")]
+FormatOption = Annotated[
+    Format | None, Option(help="The format of the annotations; else found from their content.")
+]
+SymmetricOption = Annotated[
+    list[str] | None, Option(help="A relation without direction. May be repeated.")
+]
 LangOption = Annotated[str, Option(help="The language, as spaCy's code for it.")]
+
+_WHY_NO_RELATIONS = {
+    "docbin": "a DocBin keeps them only if saved with store_user_data=True",
+    "doccano": "doccano writes them only in its JSONL(relation) export",
+    "label_studio": "in Label Studio, draw an arrow from each subject to its object",
+    "prodigy": "Prodigy annotates them with its rel.manual recipe",
+}
 
 
 def say(message: str) -> None:
@@ -32,8 +47,11 @@ def load_pipeline(model: str, gpu_id: int = -1) -> Language:
     """A pipeline that writes triples."""
     use_gpu(gpu_id)
     if not (spacy.util.is_package(model) or Path(model, "config.cfg").is_file()):
-        best = Path(model, "model-best")
-        remedy = f"try {best}" if best.is_dir() else "build one with `spacy-triples train`"
+        remedy = "build one with `spacy-triples train`"
+        if (best := Path(model, "model-best")).is_dir():
+            remedy = f"try {best}"
+        elif Path(model, CHECKPOINTS).is_dir():
+            remedy = "its training is unfinished, so run that command again"
         raise TriplesError(f"{model!r} is no installed pipeline or pipeline folder; {remedy}")
     try:
         nlp = spacy.load(model)
@@ -55,19 +73,37 @@ def blank_pipeline(lang: str) -> Language:
     return nlp
 
 
-def read_data(nlp: Language, path: Path) -> Iterator[Doc]:
+def read_data(
+    nlp: Language, path: Path, format: Format | None = None, report: Report | None = None
+) -> Iterator[Doc]:
     """Annotated Docs. After the last, says what was read, repaired and dropped."""
-    report = Report()
+    report = report or Report()
     texts = entities = triples = 0
-    for doc in progress(read_docs(nlp, path, report), "Reading"):
+    for doc in progress(read_docs(nlp, path, report, format), "Reading"):
         texts += 1
         entities += len(get_entities(doc))
         triples += len(get_triples(doc))
         yield doc
-    if not texts:
-        raise TriplesError(f"{path}: there is no text in it")
-    say(f"Read {path}: {texts:,} texts, {entities:,} entities, {triples:,} triples")
+    say(
+        f"Read {path} as {', '.join(report.formats) or 'empty'}: "
+        f"{texts:,} texts, {entities:,} entities, {triples:,} triples"
+    )
     say_report(report)
+    if not texts:
+        raise TriplesError(f"{path}: there is no text in it that can be used")
+    if not triples:
+        hints = (_WHY_NO_RELATIONS[name] for name in report.formats if name in _WHY_NO_RELATIONS)
+        say("; ".join(("Warning: there are no relations in it", *hints)))
+
+
+def say_thresholds(fitted: Mapping[str, float]) -> None:
+    """Give the outcome of `fit_thresholds`."""
+    if not fitted:
+        say("The dev data has too few triples to fit thresholds on")
+        return
+    ((usual, _),) = Counter(fitted.values()).most_common(1)
+    others = (f"{label} {value}" for label, value in fitted.items() if value != usual)
+    say(", ".join((f"Thresholds fitted on dev: {usual}", *others)))
 
 
 def say_report(report: Report) -> None:

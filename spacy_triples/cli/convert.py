@@ -5,18 +5,31 @@ from typing import Annotated
 
 from typer import Option
 
-from ..errors import TriplesError
+from ..errors import Report
 from ..formats.annotations import write_docs
-from ._shared import DataArgument, LangOption, blank_pipeline, read_data, say
+from ..formats.files import replacing
+from ._output import check_apart
+from ._shared import DataArgument, FormatOption, LangOption, blank_pipeline, read_data, say
 
 
 def convert(
     data: DataArgument,
     output: Annotated[Path, Option("--output", "-o", help="A .jsonl or .spacy file.")],
+    format: FormatOption = None,
+    report_file: Annotated[
+        Path | None, Option("--report", help="A text file for the place of every repair and drop.")
+    ] = None,
     lang: LangOption = "en",
 ) -> None:
     """Convert annotations, and say what was read, repaired and dropped."""
-    if output.resolve().is_relative_to(data.resolve()):
-        raise TriplesError(f"{output} would be part of the input; write it somewhere else")
-    write_docs(read_data(blank_pipeline(lang), data), output)
+    check_apart(output, data)
+    if report_file:
+        check_apart(report_file, data, output)
+    report = Report(max_places=None) if report_file else Report()
+    write_docs(read_data(blank_pipeline(lang), data, format, report), output)
     say(f"Wrote {output}")
+    if report_file:
+        with replacing(report_file) as partial, partial.open("w", encoding="utf-8") as file:
+            for event, count in report.counts.items():
+                file.write(f"{event}: {count:,}\n")
+                file.writelines(f"  {at}: {n:,}\n" for at, n in report.places[event].items())

@@ -1,22 +1,68 @@
 """`spacy-triples evaluate`."""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+import spacy
+from typer import Argument, Option
 
+from ..errors import Report
+from ..formats.files import replacing
+from ..scoring.breakdowns import full_scores
+from ..scoring.matching import compare
+from ..scoring.mistakes import describe_mistakes
+from ..scoring.predictions import pair_predictions
 from ..scoring.report import format_scores
-from ..training import evaluate as evaluation
-from ._shared import DataArgument, GpuOption, ModelArgument, load_pipeline, read_data
+from ..training.evaluate import annotated, compare_pipeline
+from ._output import CHECKPOINTS, check_apart
+from ._shared import (
+    DataArgument,
+    FormatOption,
+    GpuOption,
+    SymmetricOption,
+    blank_pipeline,
+    load_pipeline,
+    read_data,
+    say,
+    say_report,
+)
 
 
 def evaluate(
-    model: ModelArgument,
+    model: Annotated[
+        str, Argument(help="A pipeline, or a file of predictions in any format of annotations.")
+    ],
     data: DataArgument,
     as_json: Annotated[bool, Option("--json", help="Print JSON instead of a table.")] = False,
+    errors: Annotated[
+        Path | None, Option(help="A text file for every missed and every wrong triple.")
+    ] = None,
+    format: FormatOption = None,
+    symmetric: SymmetricOption = None,
     gpu_id: GpuOption = -1,
 ) -> None:
-    """Score a pipeline on annotations, from their raw text."""
-    nlp = load_pipeline(model, gpu_id)
-    scores = evaluation.evaluate(nlp, list(read_data(nlp, data)))
-    print(json.dumps(scores, indent=2) if as_json else format_scores(scores))
+    """Score a pipeline on the raw text of annotations, or score another tool's predictions."""
+    if errors:
+        check_apart(errors, data, Path(model))
+    if _is_predictions(model):
+        nlp, report = blank_pipeline("xx"), Report()
+        gold = annotated(list(read_data(nlp, data, format)))
+        examples = pair_predictions(nlp, read_data(nlp, Path(model)), gold, report)
+        say_report(report)
+        comparisons = compare(examples, symmetric=symmetric or ())
+    else:
+        nlp = load_pipeline(model, gpu_id)
+        comparisons = compare_pipeline(nlp, list(read_data(nlp, data, format)), symmetric or ())
+    scores = full_scores(comparisons)
+    print(json.dumps(scores, indent=2, ensure_ascii=False) if as_json else format_scores(scores))
+    if errors:
+        with replacing(errors) as partial, partial.open("w", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in describe_mistakes(comparisons))
+        say(f"Wrote {errors}")
+
+
+def _is_predictions(model: str) -> bool:
+    path = Path(model)
+    is_pipeline = any((path / name).exists() for name in ("config.cfg", "model-best", CHECKPOINTS))
+    return path.exists() and not is_pipeline and not spacy.util.is_package(model)

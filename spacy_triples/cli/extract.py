@@ -19,7 +19,9 @@ def extract(
     model: ModelArgument,
     inputs: Annotated[
         list[Path],
-        Argument(help="Text, JSONL, CSV or Parquet files, folders, or - for standard input."),
+        Argument(
+            help="Text, JSONL, CSV, Excel or Parquet files, folders, or - for standard input."
+        ),
     ],
     output: Annotated[
         Path | None, Option("--output", "-o", help="A JSONL file; else standard output.")
@@ -35,9 +37,10 @@ def extract(
     files = list_text_files(inputs, report)
     if output and output.exists() and any(f.exists() and output.samefile(f) for f in files):
         raise TriplesError(f"{output} is also an input; write the results somewhere else")
-    report.place = ""
     nlp = load_pipeline(model, gpu_id)
-    texts = (text for file in files for text in read_texts(file, field=text_field, by_line=lines))
+    texts = (
+        text for file in files for text in read_texts(file, report, field=text_field, by_line=lines)
+    )
     # An input that is broken from its first line must not cost the user an earlier output.
     first = list(islice(texts, 1))
     if output:

@@ -10,8 +10,9 @@ from typer import Option
 
 from ..errors import TriplesError
 from ._output import FolderOption, OverwriteOption, check_output_folder, save_pipeline
-from ._shared import ModelArgument, load_pipeline, read_data, say
+from ._shared import ModelArgument, load_pipeline, read_data, say, say_thresholds
 lazy from ..training import optimize as optimization
+lazy from ..training.thresholds import fit_thresholds
 
 
 def optimize(
@@ -23,12 +24,17 @@ def optimize(
     max_loss: Annotated[
         float | None, Option(help="The most F1 points that int8 may cost.  [default: 0.5]")
     ] = None,
+    thresholds: Annotated[
+        bool, Option("--fit-thresholds", help="First choose each relation's threshold on dev.")
+    ] = False,
     overwrite: OverwriteOption = False,
 ) -> None:
     """Make a trained pipeline fast on a CPU, and say what that cost in accuracy."""
     nlp = load_pipeline(model)
     docs = list(read_data(nlp, dev)) if dev else _own_dev(nlp)
     check_output_folder(output, overwrite=overwrite)
+    if thresholds:
+        say_thresholds(fit_thresholds(nlp, docs))
     limit = optimization.MAX_LOSS if max_loss is None else max_loss
     say(str(optimization.optimize(nlp, docs, max_loss=limit)))
     save_pipeline(nlp, output)

@@ -1,25 +1,50 @@
 """`spacy-triples train`."""
 
+import hashlib
 import shutil
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import Annotated, Literal
 
 import spacy
+from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import use_ops
+from thinc.api import Config, use_ops
 from typer import Option
 
+from ..annotation.records import doc_to_record
 from ..annotation.storage import get_triples
 from ..devices import use_gpu
 from ..errors import TriplesError
+from ..formats.jsonl import format_record
+from ..scoring.breakdowns import full_scores
+from ..scoring.matching import Comparison
 from ..scoring.report import format_scores
-from ..training.evaluate import evaluate
-from ._output import FolderOption, OverwriteOption, check_output_folder, save_pipeline
-from ._shared import DataArgument, GpuOption, LangOption, blank_pipeline, read_data, say
-lazy from ..training.corpus import split_off_dev
+from ..training.evaluate import compare_pipeline
+from ._output import (
+    CHECKPOINTS,
+    FolderOption,
+    OverwriteOption,
+    check_apart,
+    check_output_folder,
+    save_pipeline,
+)
+from ._shared import (
+    DataArgument,
+    FormatOption,
+    GpuOption,
+    SymmetricOption,
+    load_pipeline,
+    say,
+    say_thresholds,
+)
+lazy from ..training.checkpoints import Checkpoints
+lazy from ..training.loop import run_training
 lazy from ..training.optimize import optimize
-lazy from ..training.recipe import make_config, run_training
+lazy from ..training.recipe import Recipe, make_config
+lazy from ..training.thresholds import fit_thresholds
+lazy from ._training_data import TrainingData, prepare_data
+
+_EXAMPLE_CHARACTERS, _EXAMPLE_TRIPLES = 300, 5
 
 
 def train(
@@ -28,74 +53,126 @@ def train(
     dev: Annotated[
         Path | None, Option(help="Annotations to check on; else a tenth of DATA is held out.")
     ] = None,
+    format: FormatOption = None,
     method: Annotated[Literal["epre"], Option(help="The kind of extractor.")] = "epre",
-    lang: LangOption = "en",
+    lang: Annotated[
+        str | None, Option(help="The language, as spaCy's code for it; else guessed.")
+    ] = None,
     preset: Annotated[
         Literal["fast", "accurate"], Option(help="A small encoder, or one of base size.")
     ] = "fast",
     encoder: Annotated[
         str | None, Option(help="A model on huggingface.co or a folder, instead of the preset's.")
     ] = None,
+    base: Annotated[
+        str | None, Option(help="A trained pipeline to go on from, such as en_epre.")
+    ] = None,
     steps: Annotated[
-        int | None, Option(min=1, help="Batches to train on; else enough for ten epochs.")
+        int | None, Option(min=1, help="The most batches to train on; else ten epochs.")
     ] = None,
-    symmetric: Annotated[
-        list[str] | None, Option(help="A relation without direction. May be repeated.")
+    symmetric: SymmetricOption = None,
+    cross_sentence: Annotated[
+        bool | None,
+        Option(help="Whether to link across sentence ends; else decided from the data."),
     ] = None,
-    seed: Annotated[int, Option(min=0, help="The random seed.")] = 0,
+    seed: Annotated[int, Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
     fast_cpu: Annotated[
         bool, Option("--optimize/--no-optimize", help="End with the optimize command.")
     ] = True,
     overwrite: OverwriteOption = False,
     gpu_id: GpuOption = -1,
 ) -> None:
-    """Train a pipeline on annotations, and print its scores on the dev data."""
-    for path in filter(None, (data, dev)):
-        if not (path.is_file() or path.is_dir()):
-            raise TriplesError(f"{path}: no such file or folder (training cannot read a pipe)")
+    """Train a pipeline on annotations, and print its scores. Run it again to resume."""
+    if base and (encoder or lang or preset != "fast"):
+        raise TriplesError(
+            "--base brings its encoder and language; drop --encoder, --preset, --lang"
+        )
+    if data.is_dir():
+        check_apart(output, data)
+    checkpoints = output / CHECKPOINTS
+    if not checkpoints.exists():
+        check_output_folder(output, overwrite=overwrite)
     use_gpu(gpu_id)
-    blank = blank_pipeline(lang)
-    docs = list(read_data(blank, data))
-    train_docs, dev_docs = (docs, list(read_data(blank, dev))) if dev else split_off_dev(docs)
-    _check_labels(train_docs, dev_docs, symmetric or [])
-    check_output_folder(output, overwrite=overwrite)
+    base_nlp = load_pipeline(base) if base else None
+    prepared = prepare_data(data, dev, format, base_nlp.lang if base_nlp else lang)
+    for label in symmetric or ():
+        if label not in prepared.relations:
+            raise TriplesError(
+                f"--symmetric {label}: the data's relations are {prepared.relations}"
+            )
     config = make_config(
-        method=method,
-        train_path=data,
-        dev_path=dev,
-        texts=len(train_docs),
-        lang=lang,
-        preset=preset,
-        encoder=encoder,
-        steps=steps,
-        symmetric=symmetric or [],
-        seed=seed,
+        Recipe(
+            method=method,
+            train=prepared.train_source,
+            dev=prepared.dev_source,
+            sentences=prepared.sentences,
+            has_relations=bool(prepared.relations),
+            lang=prepared.lang,
+            preset=preset,
+            encoder=encoder,
+            steps=steps,
+            symmetric=symmetric or (),
+            cross_sentence=cross_sentence,
+            seed=seed,
+            base=(base, base_nlp) if base and base_nlp else None,
+        )
     )
-    say(
-        f"Training {config['components']['transformer']['model']['name']} on "
-        f"{len(train_docs):,} texts for {config['training']['max_steps']:,} steps, "
-        f"checking on {len(dev_docs):,}"
-    )
-    beside = output.resolve()
-    checkpoints = Path(mkdtemp(prefix=f"{beside.name}.checkpoints-", dir=beside.parent))
+    del base_nlp
+    fingerprint = _fingerprint(config, prepared.train + prepared.dev)
+    _claim(output, fingerprint, overwrite=overwrite)
+    start = base or config["components"]["transformer"]["model"]["name"]
+    say(f"Training from {start} for at most {config['training']['max_steps']:,} steps")
+    if (done := Checkpoints(checkpoints).step) >= 0:
+        say(f"Resuming after step {done:,}")
     best = run_training(config, checkpoints, gpu_id=gpu_id)
     # What int8 costs can only be measured where it runs.
     with use_ops("numpy"):
-        nlp = spacy.load(best)
-        if fast_cpu:
-            say(str(optimize(nlp, dev_docs)))
-        save_pipeline(nlp, output)
-        shutil.rmtree(checkpoints)
-        print(format_scores(evaluate(nlp, dev_docs)))
-    say(f"Saved the pipeline in {output}")
+        _finish(spacy.load(best), prepared, output, fast_cpu=fast_cpu)
+    shutil.rmtree(checkpoints)
+    say(f"Saved the pipeline in {output}; load it with spacy.load({str(output)!r})")
 
 
-def _check_labels(train_docs: list[Doc], dev_docs: list[Doc], symmetric: list[str]) -> None:
-    relations = sorted({triple.relation for doc in train_docs for triple in get_triples(doc)})
-    if not relations:
-        raise TriplesError("the training data has no triples; annotate some")
-    if not any(get_triples(doc) for doc in dev_docs):
-        raise TriplesError("the dev data has no triples; give some that has with --dev")
-    for label in symmetric:
-        if label not in relations:
-            raise TriplesError(f"--symmetric {label}: the data's relations are {relations}")
+def _fingerprint(config: Config, docs: list[Doc]) -> str:
+    digest = hashlib.sha256(config.to_bytes(interpolate=False))
+    for doc in docs:
+        digest.update(format_record(doc_to_record(doc)))
+    return digest.hexdigest()
+
+
+def _claim(output: Path, fingerprint: str, *, overwrite: bool) -> None:
+    """Keep the checkpoints of this very run, and lose those of another only when told to."""
+    checkpoints = output / CHECKPOINTS
+    stamp = checkpoints / "fingerprint"
+    if stamp.exists() and stamp.read_text() == fingerprint:
+        return
+    if Checkpoints(checkpoints).step > 0 and not overwrite:
+        raise TriplesError(
+            f"{output} holds an unfinished run with other data or options; repeat that command "
+            f"to resume it, or add --overwrite to start anew"
+        )
+    check_output_folder(output, overwrite=overwrite)
+    shutil.rmtree(checkpoints, ignore_errors=True)
+    checkpoints.mkdir(parents=True)
+    stamp.write_text(fingerprint)
+
+
+def _finish(nlp: Language, prepared: TrainingData, output: Path, *, fast_cpu: bool) -> None:
+    if prepared.is_held_out:
+        say_thresholds(fit_thresholds(nlp, prepared.dev))
+    if fast_cpu:
+        say(str(optimize(nlp, prepared.dev)))
+    save_pipeline(nlp, output)
+    comparisons = compare_pipeline(nlp, prepared.dev)
+    if not prepared.is_held_out:
+        say("These scores are on the training texts, and say nothing of new ones.")
+    print(format_scores(full_scores(comparisons), brief=True))
+    _print_example(comparisons)
+
+
+def _print_example(comparisons: list[Comparison]) -> None:
+    docs = [c.example.predicted for c in comparisons if c.sides["strict"].found]
+    if docs:
+        doc = min(docs, key=lambda doc: max(len(doc.text), _EXAMPLE_CHARACTERS))
+        triples = get_triples(doc)[:_EXAMPLE_TRIPLES]
+        end = max(_EXAMPLE_CHARACTERS, *(span.end_char for t in triples for span in t.spans))
+        print(f"\nExample: {' '.join(doc.text[:end].split())}", *triples, sep="\n  ")

@@ -33,12 +33,13 @@ class Rules:
     """What a decoded triple must satisfy.
 
     threshold: The lowest probability of a relation.
+    thresholds: (relations,), the lowest probability of a triple.
     allowed: (types, types, relations), true where a relation may join two types.
     symmetric: (relations,), true where direction means nothing.
     nesting: (types, types), true where entities of two types may overlap.
     """
 
-    threshold: float
+    thresholds: NDArray[np.float64]
     allowed: NDArray[np.bool_]
     symmetric: NDArray[np.bool_]
     nesting: NDArray[np.bool_]
@@ -70,7 +71,7 @@ class Extraction:
             both = (probs + probs.transpose(1, 0, 2)) / 2
             forwards = ~np.tri(len(spans), dtype=bool)
             probs = np.where(rules.symmetric, np.where(forwards[..., None], both, -1), probs)
-        found = (probs >= rules.threshold) & rules.allowed[types][:, types]
+        found = (probs >= rules.thresholds) & rules.allowed[types][:, types]
         for (subject, object_, relation), prob in zip(
             np.argwhere(found).tolist(), probs[found].tolist(), strict=True
         ):

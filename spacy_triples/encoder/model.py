@@ -5,17 +5,20 @@ laid end to end in one row, without padding.
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import logger, registry
 from spacy_transformers.data_classes import FullTransformerBatch, TransformerData, WordpieceBatch
-from thinc.api import Model, get_array_module, torch2xp, xp2torch
+from spacy_transformers.layers.split_trf import split_trf_batch
+from spacy_transformers.layers.trfs2arrays import trfs2arrays
+from thinc.api import Model, chain, get_array_module, torch2xp, xp2torch
 from thinc.types import Ragged
 from transformers.utils.generic import ModelOutput
 
+from ..annotation.passages import Reading
 from ..devices import GPU_NEEDS_EXTRA, has_unusable_gpu
 from ..errors import TriplesError
 from .pieces import DocPieces, PieceSplitter
@@ -45,18 +48,45 @@ def build_encoder(
         attrs={
             "name": name,
             "settings": transformer_config or {},
-            "cross_sentence": False,
-            "replace_listener_cfg": _refuse_copy,
+            "reading": list(Reading()),
+            "replace_listener": _replace_listener,
+            "replace_listener_cfg": _replace_listener_config,
         },
     )
+
+
+@registry.architectures("spacy_triples.OwnEncoder.v1")
+def build_own_encoder(encoder: Model, pooling: Model, grad_factor: float = 1.0) -> Model:
+    """What `replace_listeners` puts in a listener's place: an encoder inside the component."""
+    return chain(_replace_listener(encoder), trfs2arrays(pooling, grad_factor))
+
+
+def _replace_listener(encoder: Model) -> Model:
+    return chain(encoder, split_trf_batch())
+
+
+def _replace_listener_config(encoder: dict[str, Any], listener: dict[str, Any]) -> dict[str, Any]:
+    kept = {key: listener[key] for key in ("pooling", "grad_factor") if key in listener}
+    return {"@architectures": "spacy_triples.OwnEncoder.v1", "encoder": encoder, **kept}
 
 
 def find_encoders(nlp: Language) -> Iterator[Model]:
     """The models in a pipeline that `build_encoder` made."""
     for _, component in nlp.components:
         model = getattr(component, "model", None)
-        if isinstance(model, Model) and model.shims and isinstance(model.shims[0], EncoderShim):
-            yield model
+        for node in model.walk() if isinstance(model, Model) else ():
+            if node.shims and isinstance(node.shims[0], EncoderShim):
+                yield node
+
+
+def get_reading(encoder: Model) -> Reading:
+    """How an encoder cuts a Doc into passages."""
+    return Reading(*encoder.attrs["reading"])
+
+
+def widen_reading(encoder: Model, reading: Reading) -> None:
+    """Make an encoder see at once all that a listener with this reading does."""
+    encoder.attrs["reading"] = list(map(max, get_reading(encoder), reading, strict=True))
 
 
 def get_shim(encoder: Model) -> EncoderShim:
@@ -71,7 +101,7 @@ def split_pieces(encoder: Model, doc: Doc) -> DocPieces:
     shim = get_shim(encoder)
     if not shim.width:
         raise TriplesError("the encoder has no weights; call nlp.initialize() or load a pipeline")
-    return shim.splitter(doc, cross_sentence=encoder.attrs["cross_sentence"])
+    return shim.splitter(doc, get_reading(encoder))
 
 
 class _PackedBatch(FullTransformerBatch):
@@ -79,13 +109,6 @@ class _PackedBatch(FullTransformerBatch):
         """Join the gradients of the Docs as (pieces, width)."""
         rows = [gradient[0] for gradient, *_ in arrays]
         return get_array_module(rows[0]).concatenate(rows)
-
-
-def _refuse_copy(encoder_config: Any, listener_config: Any) -> NoReturn:
-    raise TriplesError(
-        "replace_listeners does not work with spacy_triples.Encoder.v1; "
-        "source the `transformer` together with its listeners"
-    )
 
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:

@@ -1,5 +1,6 @@
 """From a Doc to windows of wordpieces, with no token left out."""
 
+import re
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -8,7 +9,8 @@ import numpy as np
 from spacy.tokens import Doc
 from tokenizers import Tokenizer
 
-from ..annotation.passages import split_passages
+from ..annotation.mentions import UNSPACED
+from ..annotation.passages import Reading, split_passages
 from ..batching import Ints
 
 _MAX_CACHED_WORDS = 200_000
@@ -47,12 +49,12 @@ class PieceSplitter:
     def __reduce__(self) -> tuple[Any, ...]:
         return PieceSplitter, (self.definition, self.max_pieces)
 
-    def __call__(self, doc: Doc, *, cross_sentence: bool) -> DocPieces:
+    def __call__(self, doc: Doc, reading: Reading) -> DocPieces:
         """One window per passage, or several where its pieces exceed the encoder's limit."""
         by_token = [self._split(token.text) for token in doc]
         room = self.max_pieces - len(self._opening) - len(self._closing)
         before, after = [-1] * len(self._opening), [-1] * len(self._closing)
-        passages = [p.tokens.tolist() for p in split_passages(doc, cross_sentence=cross_sentence)]
+        passages = [p.tokens.tolist() for p in split_passages(doc, reading)]
         windows, owners = [], []
         # Listeners need some output even for a Doc of only spaces.
         for tokens in passages or [[]]:
@@ -74,6 +76,9 @@ class PieceSplitter:
             if len(self._cache) >= _MAX_CACHED_WORDS:
                 self._cache.clear()
             # Byte-level vocabularies hold whole words only after a space.
-            ids = self._tokenizer.encode(" " + word, add_special_tokens=False).ids
+            encoded = self._tokenizer.encode(" " + word, add_special_tokens=False)
+            # Chinese has no spaces, and a piece for each would double its length.
+            is_extra = encoded.tokens[:1] == ["▁"] and bool(re.match(f"[{UNSPACED}]", word))
+            ids = encoded.ids[is_extra:]
             self._cache[word] = ids
         return ids

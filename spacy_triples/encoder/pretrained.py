@@ -30,10 +30,11 @@ def load_pretrained(name: str, settings: Mapping[str, Any]) -> tuple[Any, PieceS
     return module, PieceSplitter(tokenizer.backend_tokenizer.to_str(), max_pieces)
 
 
-def encoder_width(name: str) -> int:
-    """The width of an encoder's vectors, without fetching its weights."""
+def encoder_shape(name: str) -> tuple[int, int]:
+    """The width of an encoder's vectors and the size of its vocabulary, without its weights."""
     with _loading(name):
-        return AutoConfig.from_pretrained(name, trust_remote_code=False).hidden_size
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+    return config.hidden_size, config.vocab_size
 
 
 def dump_weights(module: Any, dtype: torch.dtype) -> bytes:

@@ -1,1 +1,47 @@
-"""Files to Docs and back."""
+"""Files to Docs and back. docs/formats.md describes each format."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import logger
+
+from ..errors import Report
+from .annotations import Format, read_docs
+
+
+def read(
+    path: str | os.PathLike[str],
+    *,
+    format: Format | None = None,
+    nlp: Language | None = None,
+    report: Report | None = None,
+) -> list[Doc]:
+    """The annotated Docs of a file or folder.
+
+    format: None to find it from the content.
+    nlp: Supplies the tokenizer, English by default; no component runs.
+    report: Counts what was repaired or dropped. Without one, the counts are logged as warnings.
+    """
+    notes = Report() if report is None else report
+    docs = list(read_docs(nlp or spacy.blank("en"), Path(path), notes, format))
+    for line in notes.lines() if report is None else ():
+        logger.warning(line)
+    return docs
+
+
+read_jsonl = partial(read, format="jsonl")
+read_table = partial(read, format="table")
+read_docbin = partial(read, format="docbin")
+read_label_studio = partial(read, format="label_studio")
+read_doccano = partial(read, format="doccano")
+read_prodigy = partial(read, format="prodigy")
+read_brat = partial(read, format="brat")
+read_spert = partial(read, format="spert")
+read_casrel = partial(read, format="casrel")
+read_dygie = partial(read, format="dygie")
+read_duie = partial(read, format="duie")
+read_docred = partial(read, format="docred")

@@ -1,7 +1,9 @@
 """Reading and writing annotated Docs, whatever the format."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Literal, get_args
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -9,25 +11,40 @@ from spacy.tokens import Doc
 from ..annotation.records import Record, doc_to_record, record_to_doc
 from ..annotation.storage import has_triples_set
 from ..errors import Report, TriplesError, located
-from .casrel import casrel_to_record
+from .annotators import LatestAnnotations
+from .brat import partner, read_brat
 from .docbin import read_docbin, write_docbin
-from .files import list_files, name_of, read_lines, replacing
-from .jsonl import format_record, read_json_records
+from .files import first_bytes, list_files, name_of, read_lines, replacing
+from .json_formats import JSON_FORMATS, detect_json_format
+from .jsonl import JSON_SUFFIXES, format_record, read_json_records
 from .markup import read_markup
-from .spert import spert_to_record
+from .tables import TABLE_SUFFIXES
+from .triple_rows import read_triple_rows
 
-_SUFFIXES = (".jsonl", ".ndjson", ".json", ".spacy", ".triples")
-# Keys under which other tools keep relations. Carrying them along unread would lose them.
-_FOREIGN_KEYS = ("relations", "spo_list", "annotations", "vertexSet")
+# No `type` statement: typer and spaCy's config validation read the choices from it.
+Format = Literal[
+    "jsonl", "table", "docbin", "label_studio", "doccano", "prodigy", "brat",
+    "spert", "casrel", "dygie", "duie", "docred", "markup",
+]  # fmt: skip
+
+_SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, ".spacy", ".triples", ".ann")
+_ZLIB_START = b"\x78\x9c"
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"')
 
 
-def read_docs(nlp: Language, path: Path, report: Report) -> Iterator[Doc]:
-    """The annotated Docs of a file or folder. `report` counts what was repaired or dropped."""
-    for file in list_files(path, _SUFFIXES, report):
-        for doc in _read_file(nlp, file, report):
-            if not has_triples_set(doc):
-                report.note('texts with no "triples", taken as not annotated for relations')
-            yield doc
+def read_docs(
+    nlp: Language, path: Path, report: Report, format: Format | None = None
+) -> Iterator[Doc]:
+    """The annotated Docs of a file or folder. `report` counts what was repaired or dropped.
+
+    format: None to find each file's format from its content.
+    """
+    if format is not None and format not in get_args(Format):
+        raise TriplesError(f"there is no format {format!r}; use {', '.join(get_args(Format))}")
+    for doc in _Reader(nlp, report, format).read(path):
+        if not has_triples_set(doc):
+            report.note("texts that are not annotated for relations, so teach and score none")
+        yield doc
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:
@@ -43,32 +60,78 @@ def write_docs(docs: Iterable[Doc], path: Path) -> None:
                 output.writelines(format_record(doc_to_record(doc)) for doc in docs)
 
 
-def _read_file(nlp: Language, path: Path, report: Report) -> Iterator[Doc]:
-    suffix = path.suffix.lower()
-    if suffix == ".spacy":
-        for number, doc in enumerate(read_docbin(nlp.vocab, path), start=1):
-            report.place = f"{path}, Doc {number}"
+def _detect(path: Path) -> str:
+    """A file's format, or "json" if its objects have to tell."""
+    suffix, start = path.suffix.lower(), first_bytes(path)
+    if suffix == ".ann" or (suffix == ".txt" and partner(path, ".ann")):
+        return "brat"
+    if suffix == ".triples":
+        return "markup"
+    if suffix == ".spacy" or start.startswith(_ZLIB_START):
+        return "docbin"
+    if suffix in JSON_SUFFIXES or _JSON_START.match(start):
+        return "json"
+    return "table" if start or suffix in TABLE_SUFFIXES else "json"
+
+
+class _Reader:
+    def __init__(self, nlp: Language, report: Report, format: Format | None) -> None:
+        self._nlp, self._report, self._format = nlp, report, format
+        self._latest = LatestAnnotations(report)
+
+    def read(self, path: Path) -> Iterator[Doc]:
+        suffixes = (".ann",) if self._format == "brat" else _SUFFIXES
+        for file in list_files(path, suffixes, self._report, is_companion=_is_brat_text):
+            format = self._format or _detect(file)
+            if format == "docbin":
+                self._found(format)
+                for number, doc in enumerate(read_docbin(self._nlp.vocab, file), start=1):
+                    self._report.place = f"{file}, Doc {number}"
+                    yield doc
+            else:
+                yield from self._to_docs(self._records(file, format, in_folder=file != path))
+        yield from self._to_docs(self._latest)
+
+    def _to_docs(self, records: Iterable[tuple[str, Record]]) -> Iterator[Doc]:
+        for self._report.place, record in records:
+            with located(self._report.place):
+                doc = record_to_doc(self._nlp, record, self._report)
             yield doc
-        return
-    read = read_markup if suffix == ".triples" else read_json_records
-    for report.place, item in read(read_lines(path), name_of(path)):
-        with located(report.place):
-            doc = record_to_doc(nlp, _to_record(item), report)
-        yield doc
+
+    def _records(self, file: Path, format: str, *, in_folder: bool) -> Iterator[tuple[str, Record]]:
+        if format == "json" or format in JSON_FORMATS:
+            return self._json_records(file, in_folder=in_folder)
+        self._found(format)
+        if format == "markup":
+            return read_markup(read_lines(file), name_of(file))
+        return (read_brat if format == "brat" else read_triple_rows)(file, self._report)
+
+    def _json_records(self, file: Path, *, in_folder: bool) -> Iterator[tuple[str, Record]]:
+        report, format = self._report, None
+        for report.place, item in read_json_records(read_lines(file), name_of(file)):
+            with located(report.place):
+                found = self._format or detect_json_format(item)
+                if found is None and format is None and in_folder:
+                    report.place = str(file)
+                    report.note("skipped JSON files that hold no texts")
+                    return
+                format = found
+                if format is None:
+                    raise TriplesError(
+                        f"the keys {list(item)[:10]} fit no format that can be read; "
+                        f'ours has "text" and "triples": [[subject, relation, object], ...]'
+                    )
+                record = JSON_FORMATS[format].to_record(item, report)
+            self._found(format)
+            if record is not None and JSON_FORMATS[format].per_annotator:
+                self._latest.add(record)
+            elif record is not None:
+                yield report.place, record
+
+    def _found(self, format: str) -> None:
+        if format not in self._report.formats:
+            self._report.formats.append(format)
 
 
-def _to_record(item: Record) -> Record:
-    """Tell the JSON formats apart by their keys."""
-    if "triples" in item:
-        return item
-    if "triple_list" in item:
-        return casrel_to_record(item)
-    if "tokens" in item and "text" not in item:
-        return spert_to_record(item)
-    for key in item:
-        if key in _FOREIGN_KEYS or key.lower() == "triples":
-            raise TriplesError(
-                f'the annotations under "{key}" are in no format that can be read; '
-                f'list them as "triples": [[subject, relation, object], ...]'
-            )
-    return item
+def _is_brat_text(file: Path) -> bool:
+    return file.suffix.lower() == ".txt" and partner(file, ".ann") is not None

@@ -2,33 +2,52 @@
 
 import io
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import Report, TriplesError
 
 STANDARD_STREAM = Path("-")
+# The second starts the lock file of a workbook that is open.
+_HIDDEN = (".", "~$")
 
 
-def list_files(path: Path, suffixes: Collection[str], report: Report) -> list[Path]:
-    """A file itself, or the files under a folder that have one of the suffixes, sorted."""
+def list_files(
+    path: Path,
+    suffixes: Collection[str],
+    report: Report,
+    *,
+    is_companion: Callable[[Path], bool] = lambda file: False,
+) -> list[Path]:
+    """A file itself, or the files under a folder that have one of the suffixes, sorted.
+
+    is_companion: Whether a file of another type is read along with one of these.
+    """
     if not path.is_dir():
         if path != STANDARD_STREAM and not path.exists():
             raise TriplesError(f"{path}: no such file or folder")
         return [path]
     files = []
     for file in sorted(path.rglob("*")):
-        if not file.is_file() or any(p.startswith(".") for p in file.relative_to(path).parts):
+        if not file.is_file() or any(p.startswith(_HIDDEN) for p in file.relative_to(path).parts):
             continue
         if file.suffix.lower() in suffixes:
             files.append(file)
-        else:
+        elif not is_companion(file):
             report.place = str(file)
             report.note("skipped files of other types")
     if not files:
         raise TriplesError(f"{path}: the folder has no {', '.join(suffixes)} file")
     return files
+
+
+def first_bytes(path: Path) -> bytes:
+    """The start of a file, or nothing for a pipe, which can be read only once."""
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(4096)
 
 
 def name_of(path: Path) -> str:

@@ -11,6 +11,7 @@ from ..annotation.schema import expect
 from ..errors import TriplesError, located
 from .files import is_encodable
 
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 MAX_NESTING = 100
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 

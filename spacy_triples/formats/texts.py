@@ -8,11 +8,10 @@ from ..annotation.records import Record
 from ..annotation.schema import expect
 from ..errors import Report, TriplesError, located
 from .files import STANDARD_STREAM, list_files, name_of, read_lines
-from .jsonl import read_json_records
-from .tables import read_csv, read_parquet
+from .jsonl import JSON_SUFFIXES, read_json_records
+from .tables import TABLE_SUFFIXES, WantedColumns, read_table
 
-_JSON = (".jsonl", ".ndjson", ".json")
-_SUFFIXES = (".txt", ".md", *_JSON, ".csv", ".tsv", ".parquet")
+_SUFFIXES = (".txt", ".md", *JSON_SUFFIXES, *TABLE_SUFFIXES)
 
 
 def list_text_files(inputs: Iterable[Path], report: Report) -> list[Path]:
@@ -24,21 +23,27 @@ def list_text_files(inputs: Iterable[Path], report: Report) -> list[Path]:
     return files
 
 
-def read_texts(path: Path, *, field: str = "text", by_line: bool = False) -> Iterator[Record]:
+def read_texts(
+    path: Path, report: Report, *, field: str = "text", by_line: bool = False
+) -> Iterator[Record]:
     """The documents of one file, with their other keys or columns.
 
     field: The key or column that holds the text, in any letter case.
     by_line: Take each line of a plain text file as a document, not the whole file.
     """
     suffix = path.suffix.lower()
-    if suffix == ".parquet":
-        placed = read_parquet(path)
-    elif suffix in (".csv", ".tsv"):
-        placed = read_csv(path, field)
+    if suffix in TABLE_SUFFIXES:
+        wanted = WantedColumns(
+            lambda names: field.casefold() in map(str.casefold, names),
+            f'no column is named "{field}"; add a header, or name the column with --text-field',
+        )
+        placed = read_table(path, wanted, report)
     else:
         lines = read_lines(path)
         head = _up_to_first_content(lines)
-        is_json = suffix in _JSON or (not suffix and "".join(head).lstrip().startswith('{"'))
+        is_json = suffix in JSON_SUFFIXES or (
+            not suffix and "".join(head).lstrip().startswith('{"')
+        )
         if not is_json:
             yield from _read_plain(chain(head, lines), path, by_line)
             return

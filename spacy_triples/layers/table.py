@@ -6,8 +6,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-# At most this many predicted entities of one passage are paired.
-MAX_ENTITIES = 64
 _TOKEN_KINDS = 64
 _DISTANCE_BOUNDS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 32, 48, 64)
 
@@ -92,7 +90,9 @@ class RelationTable(nn.Module):
         self.project = nn.Linear(2 * width, 2 * pair_width)
         self.distance = nn.Embedding(2 * len(_DISTANCE_BOUNDS) + 1, pair_width)
         self.between = Between(width=width, pair_width=pair_width)
-        self.output = nn.Linear(2 * pair_width, relations)
+        self.relations = relations
+        # torch objects to a layer without outputs, which data without relations would need.
+        self.output = nn.Linear(2 * pair_width, max(relations, 1))
         nn.init.normal_(self.distance.weight, std=0.1)
         nn.init.constant_(self.output.bias, -4.0)
 
@@ -113,7 +113,7 @@ class RelationTable(nn.Module):
             features, passage[subject], start, start + (ahead + behind - 1).relu()
         )
         mixed = functional.gelu(query + key + self.distance(bucket + len(bounds)) + between)
-        return self.output(torch.cat([query * key, mixed], dim=-1))
+        return self.output(torch.cat([query * key, mixed], dim=-1))[:, : self.relations]
 
 
 class TableFiller(nn.Module):
@@ -130,13 +130,24 @@ class TableFiller(nn.Module):
         self.entities = EntityTable(width=2 * part, types=types, key_width=key_width)
         self.relations = RelationTable(width=2 * part, relations=relations, pair_width=pair_width)
 
+    @torch.no_grad()
+    def inherit(self, earlier: TableFiller) -> None:
+        """Take over the weights of a head that had only the first of these labels."""
+        for (name, own), old in zip(self.named_parameters(), earlier.parameters(), strict=True):
+            if name.startswith("entities.project"):
+                # Its rows hold the queries of all types, and then their keys.
+                for own_half, old_half in zip(own.chunk(2), old.chunk(2), strict=True):
+                    own_half[: len(old_half)] = old_half
+            else:
+                own[: len(old)] = old
+
     def forward(
         self,
         vectors: Tensor,
         mask: Tensor,
         *,
         min_logit: float,
-        max_entities: int = MAX_ENTITIES,
+        max_entities: int,
         given: Tensor | None = None,
     ) -> Tables:
         """Fill both tables.

@@ -1,6 +1,6 @@
 """The thinc architecture of `epre`: token vectors in, tables out, batched by length."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from spacy.util import registry
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..annotation.gold import PassageGold
+from ..annotation.gold import Cell
 from ..annotation.passages import Passage
 from ..batching import group_by_length, pad
 from ..layers.table import TableFiller, Tables
@@ -20,9 +20,6 @@ from .head import HeadShim
 # Tokens per forward pass, padding included.
 _CPU_BATCH = 2048
 _GPU_BATCH = 8192
-# In training, this many predicted entities per passage join the gold ones, so that the relation
-# table learns to refuse the entity table's mistakes.
-_TRAINING_ENTITIES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +27,15 @@ class TableInput:
     """Docs and how to read them.
 
     passages: Each with the index of its Doc.
-    min_logit: The lowest entity logit that makes a span a candidate.
-    golds: In training, one per passage. Their entities are always candidates.
+    min_logit, max_entities: Which predicted spans of each passage become candidates.
+    given: For each passage, spans that are candidates whatever their score.
     """
 
     docs: list[Doc]
     passages: list[tuple[int, Passage]]
     min_logit: float
-    golds: Sequence[PassageGold] | None = None
+    max_entities: int
+    given: Sequence[Collection[Cell]] | None = None
 
 
 class TableBatch(NamedTuple):
@@ -81,6 +79,14 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     shim.build(width=width, types=Y[0], relations=Y[1], **model.attrs["widths"])
 
 
+def add_labels(model: Model, *, types: int, relations: int) -> None:
+    """Grow a trained model to these numbers of labels."""
+    shim: Any = model.shims[0]
+    earlier = shim.module
+    shim.build(**shim.cfg | {"types": types, "relations": relations})
+    shim.module.inherit(earlier)
+
+
 def _forward(
     model: Model, inputs: TableInput, is_train: bool
 ) -> tuple[Iterable[TableBatch], Callable[[TableGradients], Any]]:
@@ -116,12 +122,13 @@ def _fill_tables(
     budget = _CPU_BATCH if device.type == "cpu" else _GPU_BATCH
     for group in group_by_length([len(row) for row in rows], budget):
         tokens, mask = (torch.from_numpy(a).to(device) for a in pad([rows[at] for at in group]))
-        options: dict[str, Any] = {"min_logit": inputs.min_logit}
-        if inputs.golds is not None:
-            golds = (inputs.golds[at] for at in group)
-            given = [(row, *cell) for row, gold in enumerate(golds) for cell, _ in gold.entities]
+        options: dict[str, Any] = {
+            "min_logit": inputs.min_logit,
+            "max_entities": inputs.max_entities,
+        }
+        if inputs.given is not None:
+            given = [(row, *cell) for row, at in enumerate(group) for cell in inputs.given[at]]
             options["given"] = tokens.new_tensor(given).view(-1, 3)
-            options["max_entities"] = _TRAINING_ENTITIES
         with shim.mode(is_train=is_train):
             tables = shim.module(vectors[tokens], mask, **options)
         yield TableBatch(group, tables)

@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..annotation.gold import PassageGold
+from ..annotation.schema import UNTYPED
 from ..layers.table import Tables
 from .table import TableBatch, TableGradients
 from .table_labels import TableLabels
@@ -26,11 +27,11 @@ def table_loss(
     for passages, tables in batches:
         batch_golds = [golds[index] for index in passages]
         entity_loss, d_entities = _cross_entropy(
-            tables.entity_logits, *_entity_targets(tables, batch_golds, labels["types"])
+            tables.entity_logits, *_entity_targets(tables, batch_golds, labels)
         )
         relation_loss, d_relations = _cross_entropy(
             tables.relation_logits,
-            *_relation_targets(tables, batch_golds, labels["relations"], symmetric),
+            *_relation_targets(tables, batch_golds, labels, symmetric),
         )
         total += float(entity_loss + relation_loss) / len(golds)
         gradients.append((d_entities / len(golds), d_relations / len(golds)))
@@ -44,16 +45,32 @@ def _cross_entropy(logits: Tensor, targets: Tensor, counted: Tensor) -> tuple[Te
 
 
 def _entity_targets(
-    tables: Tables, golds: list[PassageGold], types: list[str]
+    tables: Tables, golds: list[PassageGold], labels: TableLabels
 ) -> tuple[Tensor, Tensor]:
-    logits = tables.entity_logits
+    logits, types = tables.entity_logits, labels["types"]
     cells = [
         (row, *cell, types.index(label))
         for row, gold in enumerate(golds)
         for cell, label in gold.entities
     ]
+    targets = _one_hot(logits, cells)
     annotated = tables.spans.new_tensor([gold.has_entities for gold in golds]).bool()
-    return _smooth(_one_hot(logits, cells)), annotated[:, None, None, None] & logits.isfinite()
+    counted = annotated[:, None, None, None] & logits.isfinite()
+    if labels["inherited_types"]:
+        # The data does not mark these types, so it speaks of them only where it marks another.
+        taught = tables.spans.new_tensor([t not in labels["inherited_types"] for t in types]).bool()
+        counted &= taught | _overlaps(targets.any(dim=-1))[..., None]
+    if UNTYPED in types and len(types) > 1:
+        # An entity without a type may be of any.
+        is_other = tables.spans.new_tensor([label != UNTYPED for label in types]).bool()
+        counted &= ~(targets[..., types.index(UNTYPED), None].bool() & is_other & (targets == 0))
+    return _smooth(targets), counted
+
+
+def _overlaps(is_entity: Tensor) -> Tensor:
+    """(passages, tokens, tokens): the spans that share a token with an entity."""
+    starts_by_the_end = is_entity.cumsum(dim=1).transpose(1, 2)
+    return starts_by_the_end.flip(1).cumsum(dim=1).flip(1) > 0
 
 
 def _smooth(targets: Tensor) -> Tensor:
@@ -69,8 +86,9 @@ def _smooth(targets: Tensor) -> Tensor:
 
 
 def _relation_targets(
-    tables: Tables, golds: list[PassageGold], relations: list[str], symmetric: Collection[str]
+    tables: Tables, golds: list[PassageGold], labels: TableLabels, symmetric: Collection[str]
 ) -> tuple[Tensor, Tensor]:
+    relations = labels["relations"]
     spans = [(row, (first, last)) for row, first, last in tables.spans.tolist()]
     pairs = {(spans[a], spans[b]): at for at, (a, b) in enumerate(tables.pairs.tolist())}
     cells = []
@@ -81,7 +99,9 @@ def _relation_targets(
             if relation in symmetric:
                 cells.append((pairs[(row, object_), (row, subject)], column))
     annotated = tables.spans.new_tensor([gold.has_triples for gold in golds]).bool()
-    return _one_hot(tables.relation_logits, cells), annotated[tables.spans[tables.pairs[:, 0], :1]]
+    taught = annotated.new_tensor([r not in labels["inherited_relations"] for r in relations])
+    counted = annotated[tables.spans[tables.pairs[:, 0], :1]] & taught
+    return _one_hot(tables.relation_logits, cells), counted
 
 
 def _one_hot(like: Tensor, cells: Sequence[tuple[int, ...]]) -> Tensor:

@@ -1,10 +1,9 @@
 """The `epre` component: entities and relations together, by table filling."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
@@ -14,21 +13,25 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..annotation.gold import PassageGold, align_gold
-from ..annotation.passages import Passage, split_passages
-from ..annotation.storage import add_entities, replace_triples
+from ..annotation.passages import Passage, Reading, split_passages
+from ..annotation.storage import add_entities, get_entities, has_triples_set, replace_triples
 from ..annotation.triple import Triple
-from ..decoding.table import Extraction, Floats, Rules
+from ..decoding.table import Extraction
 from ..devices import using_device_of
-from ..encoder.model import find_encoders
+from ..encoder.model import find_encoders, widen_reading
 from ..encoder.output import require_encoder_output
 from ..errors import Report, TriplesError
-from ..layers.table import Tables
-from ..models.table import TableBatch, TableGradients, TableInput
+from ..models.table import TableBatch, TableGradients, TableInput, add_labels
 from ..models.table_labels import TableLabels, add_combinations, survey
 from ..models.table_loss import table_loss
+from ..models.table_output import by_passage, make_rules
+from ..tokenizers import learn_cuts
+from ._given import GivenEntities
 
-# Training pairs some spans that prediction would not, to be ready for near misses.
-_TRAINING_MIN_LOGIT = -1.0
+DEFAULT_THRESHOLD = 0.5
+# In training, the best few spans above a low logit join the gold ones, so that the relation table
+# learns to refuse the entity table's mistakes.
+_TRAINING_MIN_LOGIT, _TRAINING_ENTITIES = -1.0, 8
 
 
 class Epre(TrainablePipe):
@@ -40,12 +43,14 @@ class Epre(TrainablePipe):
         model: Model[TableInput, Iterable[TableBatch]],
         name: str = "epre",
         *,
-        threshold: float,
+        threshold: float | None,
         entity_threshold: float,
         symmetric: Sequence[str],
+        entities_from: str | None,
+        label_map: Mapping[str, str | None],
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
-        if not (0 < threshold < 1 and 0 < entity_threshold < 1):
+        if not ((threshold is None or 0 < threshold < 1) and 0 < entity_threshold < 1):
             raise TriplesError(
                 f"thresholds must lie between 0 and 1, not at {threshold} and {entity_threshold}"
             )
@@ -55,8 +60,10 @@ class Epre(TrainablePipe):
         self.threshold = threshold
         self.entity_threshold = entity_threshold
         self.symmetric = tuple(symmetric)
+        self.entities_from = entities_from
+        self.label_map = dict(label_map)
         self.scorer = scorer
-        self.cfg: dict[str, Any] = {"labels": None}
+        self.cfg: dict[str, Any] = {"labels": None, "thresholds": {}}
         self._reported: set[str] = set()
 
     @property
@@ -76,6 +83,26 @@ class Epre(TrainablePipe):
             raise TriplesError(f"{self.name!r} is untrained; call nlp.initialize() with examples")
         return self.cfg["labels"]
 
+    @property
+    def inherited_labels(self) -> set[str]:
+        """The types and relations that it kept from a base model, and its own data lacked."""
+        return {*self.label_data["inherited_types"], *self.label_data["inherited_relations"]}
+
+    @property
+    def reading(self) -> Reading:
+        """How it cuts a Doc into passages."""
+        return Reading(self.label_data["cross_sentence"], self.label_data["window"])
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """The lowest score of each relation: the `threshold` setting, or else a fitted one."""
+        fitted = self.cfg["thresholds"]
+        return {r: self.threshold or fitted.get(r, DEFAULT_THRESHOLD) for r in self.labels}
+
+    def set_fitted_thresholds(self, thresholds: Mapping[str, float]) -> None:
+        """Keep thresholds with the weights. The `threshold` setting overrides them."""
+        self.cfg["thresholds"] |= thresholds
+
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
@@ -83,49 +110,91 @@ class Epre(TrainablePipe):
         nlp: Language | None = None,
         labels: dict[str, Any] | None = None,
         cross_sentence: bool | None = None,
+        fit_tokenizer: bool = False,
+        entities_only: bool = False,
+        keep_weights: bool = False,
     ) -> None:
         """Take the labels from the data, and create the weights.
 
         labels: An earlier `label_data`, to use instead of reading the examples.
         cross_sentence: Whether to read across sentence ends; None decides from the data.
+        fit_tokenizer: Teach the tokenizer to cut where entities end inside its tokens.
+        entities_only: Accept data in which no text is annotated for relations.
+        keep_weights: Add the data's new labels to what the component has learnt.
         """
         validate_get_examples(get_examples, "Epre.initialize")
-        report = Report()
+        examples = list(get_examples())
+        if not (labels or entities_only or any(has_triples_set(e.reference) for e in examples)):
+            raise TriplesError(
+                "the training data has no triples; read it with spacy_triples.Corpus.v1, save a "
+                "DocBin with store_user_data=True, or set initialize.components.epre.entities_only"
+            )
+        if (
+            nlp
+            and fit_tokenizer
+            and learn_cuts(
+                nlp, ((example.predicted, get_entities(example.reference)) for example in examples)
+            )
+        ):
+            examples = [Example(nlp.tokenizer(e.reference.text), e.reference) for e in examples]
+        earlier, report = self.cfg["labels"] if keep_weights else None, Report()
         self.cfg["labels"] = labels or survey(
-            get_examples(), symmetric=self.symmetric, cross_sentence=cross_sentence, report=report
+            examples,
+            symmetric=self.symmetric,
+            cross_sentence=cross_sentence,
+            earlier=earlier,
+            report=report,
         )
         self._warn(report)
+        fitted, kept = self.cfg["thresholds"], self.label_data["inherited_relations"]
+        self.cfg["thresholds"] = {label: fitted[label] for label in kept if label in fitted}
         for encoder in find_encoders(nlp) if nlp else ():
-            encoder.attrs["cross_sentence"] |= self.label_data["cross_sentence"]
+            widen_reading(encoder, self.reading)
         sizes: Any = (len(self.entity_labels), len(self.labels))
-        sample: Any = [Doc(self.vocab, words=["sample"])]
-        self.model.initialize(X=sample, Y=sizes)
+        if earlier:
+            add_labels(self.model, types=sizes[0], relations=sizes[1])
+        else:
+            sample: Any = [Doc(self.vocab, words=["sample"])]
+            self.model.initialize(X=sample, Y=sizes)
 
     def predict(self, docs: Iterable[Doc]) -> list[Extraction]:
         """Extract from Docs without changing them."""
         docs = list(docs)
-        rules = self._rules()
+        rules = make_rules(self.label_data, self.thresholds, self.symmetric)
         found = [Extraction() for _ in docs]
-        passages = [(at, passage) for at, doc in enumerate(docs) for passage in self._split(doc)]
+        per_doc = [split_passages(doc, self.reading) for doc in docs]
+        passages = [(at, passage) for at, own in enumerate(per_doc) for passage in own]
         if not passages:
             return found
         require_encoder_output(self.model, docs, self.name)
         min_logit = math.log(self.entity_threshold / (1 - self.entity_threshold))
+        inputs = TableInput(docs, passages, min_logit, max_entities=self.reading.window // 2)
+        if given := self._given():
+            cells = [
+                c for doc, own in zip(docs, per_doc, strict=True) for c in given.cells(doc, own)
+            ]
+            inputs = TableInput(docs, passages, min_logit, max_entities=0, given=cells)
         with using_device_of(self.model):
-            for members, tables in self.model.predict(TableInput(docs, passages, min_logit)):
-                for row, cells, type_probs, relation_probs in _by_passage(tables):
+            for members, tables in self.model.predict(inputs):
+                for row, output in by_passage(tables):
                     at, passage = passages[members[row]]
-                    _decode_into(found[at], passage, cells, type_probs, relation_probs, rules)
-        for extraction in found:
+                    output = output.with_specific_types(self.entity_labels, self.entity_threshold)
+                    if given:
+                        output = given.retype(output, cells[members[row]])
+                    output.decode_into(found[at], passage, rules)
+        for extraction in found if not given else ():
             extraction.drop_clashes(rules)
         return found
 
     def set_annotations(self, docs: Iterable[Doc], extractions: Iterable[Extraction]) -> None:
         """Write entities and triples, keeping those of other components."""
-        types, relations = self.entity_labels, self.labels
+        types, relations, given = self.entity_labels, self.labels, self._given()
         for doc, found in zip(docs, extractions, strict=True):
-            spans = {e: Span(doc, e.start, e.end, types[e.type]) for e in found.entities}
-            add_entities(doc, spans.values())
+            if given:
+                spans = given.spans_of(doc, found.entities)
+            else:
+                spans = {e: Span(doc, e.start, e.end, types[e.type]) for e in found.entities}
+                add_entities(doc, spans.values())
             triples = (
                 Triple(spans[subject], relations[label], spans[object_], round(prob, 4), self.name)
                 for (subject, label, object_), prob in found.facts.items()
@@ -151,7 +220,8 @@ class Epre(TrainablePipe):
         add_combinations(self.label_data, examples, self.symmetric)
         set_dropout_rate(self.model, drop)
         passages, golds = self._align(examples)
-        inputs = TableInput(docs, passages, _TRAINING_MIN_LOGIT, golds)
+        cells = [[cell for cell, _ in gold.entities] for gold in golds]
+        inputs = TableInput(docs, passages, _TRAINING_MIN_LOGIT, _TRAINING_ENTITIES, cells)
         batches, backprop = self.model.begin_update(inputs)
         loss, gradients = table_loss(list(batches), golds, self.label_data, self.symmetric)
         backprop(gradients)  # type: ignore[arg-type]  # thinc types gradients as outputs
@@ -171,17 +241,21 @@ class Epre(TrainablePipe):
         """Score the triples that this component wrote."""
         if self.scorer is None:
             return {}
-        return self.scorer(examples, source=self.name, symmetric=self.symmetric)
+        return self.scorer(
+            examples, source=self.name, symmetric=self.symmetric, optional=self.inherited_labels
+        )
 
-    def _split(self, doc: Doc) -> list[Passage]:
-        return split_passages(doc, cross_sentence=self.label_data["cross_sentence"])
+    def _given(self) -> GivenEntities | None:
+        if self.entities_from is None:
+            return None
+        return GivenEntities(self.entities_from, self.label_map, self.entity_labels)
 
     def _align(
         self, examples: Iterable[Example]
     ) -> tuple[list[tuple[int, Passage]], list[PassageGold]]:
         passages, golds, report = [], [], Report()
         for at, example in enumerate(examples):
-            own = self._split(example.predicted)
+            own = split_passages(example.predicted, self.reading)
             passages += [(at, passage) for passage in own]
             golds += align_gold(example, own, report)
         self._warn(report)
@@ -193,49 +267,3 @@ class Epre(TrainablePipe):
             if event not in self._reported:
                 self._reported.add(event)
                 logger.warning("%s: %s", self.name, line)
-
-    def _rules(self) -> Rules:
-        labels = self.label_data
-        types = {label: at for at, label in enumerate(labels["types"])}
-        relations = {label: at for at, label in enumerate(labels["relations"])}
-        allowed = np.zeros((len(types), len(types), len(relations)), dtype=bool)
-        for subject, relation, object_ in labels["signatures"]:
-            allowed[types[subject], types[object_], relations[relation]] = True
-        symmetric = np.array([relation in self.symmetric for relation in relations])
-        nesting = np.zeros((len(types), len(types)), dtype=bool)
-        for first, second in labels["nesting"]:
-            nesting[types[first], types[second]] = True
-        return Rules(self.threshold, allowed, symmetric, nesting | nesting.T)
-
-
-def _by_passage(tables: Tables) -> Iterator[tuple[int, np.ndarray, Floats, Floats]]:
-    """For each passage with candidates: its row, their cells, and both probability tables."""
-    type_probs = tables.entity_logits[tables.spans.unbind(dim=1)].sigmoid().cpu().numpy()
-    relation_probs = tables.relation_logits.sigmoid().cpu().numpy()
-    spans = tables.spans.cpu().numpy()
-    span_start = pair_start = 0
-    for row, count in enumerate(np.bincount(spans[:, 0]).tolist()):
-        own = slice(span_start, span_start + count)
-        pairs = relation_probs[pair_start : pair_start + count * count]
-        span_start, pair_start = span_start + count, pair_start + count * count
-        if count:
-            yield row, spans[own, 1:], type_probs[own], pairs.reshape(count, count, -1)
-
-
-def _decode_into(
-    found: Extraction,
-    passage: Passage,
-    cells: np.ndarray,
-    type_probs: Floats,
-    relation_probs: Floats,
-    rules: Rules,
-) -> None:
-    if passage.cut_before or passage.cut_after:
-        # A span at a cut may be half an entity; the overlapping window sees it whole.
-        whole = np.flatnonzero(
-            (cells[:, 0] >= passage.cut_before)
-            & (cells[:, 1] < len(passage.tokens) - passage.cut_after)
-        )
-        cells, type_probs = cells[whole], type_probs[whole]
-        relation_probs = relation_probs[whole][:, whole]
-    found.add_passage(passage.tokens[cells] + np.array([0, 1]), type_probs, relation_probs, rules)

@@ -1,43 +1,86 @@
-"""Training batches of similar length."""
+"""Training batches of similar length, in which a long document counts passage by passage."""
 
 import random
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import batched
+from functools import cached_property, partial
+from itertools import batched, chain
+from operator import itemgetter
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..encoder.model import find_encoders, get_shim, split_pieces
+from ..annotation.gold import align_gold, passage_example
+from ..annotation.passages import Reading, split_passages
+from ..encoder.model import find_encoders, split_pieces
+from ..errors import Report
 
-_PIECES = "spacy_triples.pieces"
+type Sized = tuple[int, Example]
+
+
+class Document(Example):
+    """An Example that can cut itself up for the pipeline that trains on it."""
+
+    def __init__(self, nlp: Language, reference: Doc) -> None:
+        super().__init__(nlp.tokenizer(reference.text), reference)
+        self._nlp = nlp
+
+    @cached_property
+    def parts(self) -> list[Sized]:
+        """What to train on, with lengths in wordpieces: by tokens, a fifth would be padding."""
+        encoder = next(find_encoders(self._nlp), None)
+        return [
+            (len(split_pieces(encoder, part.predicted).owners) if encoder else len(part), part)
+            for part in self._cut()
+        ]
+
+    def _cut(self) -> list[Example]:
+        reading = _only_reading(self._nlp)
+        if reading is None:
+            return [self]
+        passages = split_passages(self.predicted, reading)
+        golds = align_gold(self, passages, Report())
+        if len(passages) == 1 and golds[0].has_entities:
+            return [self]
+        return [
+            passage_example(self.predicted, passage, gold)
+            for passage, gold in zip(passages, golds, strict=True)
+            if gold.has_entities
+        ]
+
+
+def _only_reading(nlp: Language) -> Reading | None:
+    """How the pipeline reads, unless it has a component that may need the whole Doc."""
+    encoders = list(find_encoders(nlp))
+    readings = {
+        getattr(pipe, "reading", None)
+        for _, pipe in nlp.pipeline
+        if getattr(pipe, "is_trainable", False) and getattr(pipe, "model", None) not in encoders
+    }
+    return readings.pop() if len(readings) == 1 else None
 
 
 @registry.batchers("spacy_triples.batch_by_length.v1")
 def make_batcher(
-    size: int = 12, pool: int = 40
+    size: int = 12, max_pieces: int = 1024, pool: int = 40
 ) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
-    """Batches of `size` examples: `pool` batches at a time are sorted, cut and shuffled."""
-    return partial(_batches, size=size, pool=pool)
+    """Batches of `size` passages, or fewer if they are long.
+
+    pool: So many batches at a time are sorted by length, cut and shuffled.
+    """
+    return partial(_batches, size=size, max_pieces=max_pieces, pool=pool)
 
 
-def _batches(examples: Iterable[Example], *, size: int, pool: int) -> Iterator[list[Example]]:
-    for chunk in batched(examples, size * pool, strict=False):
-        batches = [list(batch) for batch in batched(sorted(chunk, key=_size), size, strict=False)]
+def _batches(
+    examples: Iterable[Example], *, size: int, max_pieces: int, pool: int
+) -> Iterator[list[Example]]:
+    parts = (e.parts if isinstance(e, Document) else [(len(e), e)] for e in examples)
+    for chunk in batched(chain.from_iterable(parts), size * pool, strict=False):
+        batches: list[list[Example]] = []
+        for length, example in sorted(chunk, key=itemgetter(0)):
+            if not batches or len(batches[-1]) >= min(size, max_pieces // max(length, 1)):
+                batches.append([])
+            batches[-1].append(example)
         random.shuffle(batches)
         yield from batches
-
-
-def measured(nlp: Language, example: Example) -> Example:
-    """Note an example's length in wordpieces: batched by tokens, a fifth would be padding."""
-    for encoder in find_encoders(nlp):
-        if get_shim(encoder).width:
-            example.predicted.user_data[_PIECES] = len(
-                split_pieces(encoder, example.predicted).owners
-            )
-    return example
-
-
-def _size(example: Example) -> int:
-    return example.predicted.user_data.get(_PIECES, len(example))

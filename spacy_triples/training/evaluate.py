@@ -1,16 +1,15 @@
 """Scoring a pipeline on annotated Docs."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from tqdm import tqdm
 
-from ..annotation.storage import has_triples_set
+from ..annotation.storage import is_annotated
 from ..errors import TriplesError
-from ..scoring.report import full_scores
+from ..scoring.matching import Comparison, compare
 
 
 def predict(nlp: Language, docs: Sequence[Doc]) -> list[Example]:
@@ -20,10 +19,23 @@ def predict(nlp: Language, docs: Sequence[Doc]) -> list[Example]:
     return [Example(found, doc) for found, doc in zip(shown, docs, strict=True)]
 
 
-def evaluate(nlp: Language, docs: Sequence[Doc]) -> dict[str, Any]:
-    """All scores of the triples that the pipeline finds."""
-    annotated = [doc for doc in docs if has_triples_set(doc)]
-    if not annotated:
-        raise TriplesError('the data has no text with "triples", so there is nothing to score')
-    symmetric = {label for _, pipe in nlp.pipeline for label in getattr(pipe, "symmetric", ())}
-    return full_scores(predict(nlp, annotated), symmetric=symmetric)
+def annotated(docs: Sequence[Doc]) -> list[Doc]:
+    """The Docs that can be scored."""
+    if not (kept := list(filter(is_annotated, docs))):
+        raise TriplesError("the data has no annotated text, so there is nothing to score")
+    return kept
+
+
+def compare_pipeline(
+    nlp: Language, docs: Sequence[Doc], symmetric: Collection[str] = ()
+) -> list[Comparison]:
+    """What the pipeline finds in each annotated Doc, beside the gold."""
+
+    def labels(attribute: str) -> set[str]:
+        return {label for _, pipe in nlp.pipeline for label in getattr(pipe, attribute, ())}
+
+    return compare(
+        predict(nlp, annotated(docs)),
+        symmetric=labels("symmetric").union(symmetric),
+        optional=labels("inherited_labels"),
+    )

@@ -11,7 +11,8 @@ from ..encoder.model import find_encoders, get_shim, split_pieces
 from ..encoder.shim import CALIBRATION_WINDOWS
 from ..errors import TriplesError
 from ..runtime.graph import Precision
-from .evaluate import evaluate
+from ..scoring.triples import score_triples
+from .evaluate import compare_pipeline
 
 MAX_LOSS = 0.5
 
@@ -52,7 +53,8 @@ def optimize(nlp: Language, dev: Sequence[Doc], *, max_loss: float = MAX_LOSS) -
             windows = [window for doc in docs for window in split_pieces(encoder, doc).windows]
             samples = random.Random(0).sample(windows, min(len(windows), CALIBRATION_WINDOWS))
             get_shim(encoder).optimize(precision, samples)
-        return 100 * evaluate(nlp, dev)["strict"]["f"]
+        scores = score_triples(compare_pipeline(nlp, dev))
+        return 100 * scores["strict" if scores["strict"]["gold"] else "entities"]["f"]
 
     dev_f1 = {"torch": try_form(None), "int8": try_form("int8")}
     if dev_f1["torch"] - dev_f1["int8"] > max_loss:

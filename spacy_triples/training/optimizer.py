@@ -93,6 +93,19 @@ class AdamW(Optimizer):
         self._step()
         return super().__call__(*arguments, **options)
 
+    def dump_state(self) -> dict[str, torch.Tensor]:
+        """The running averages of our modules' gradients."""
+        state = self._fused.state_dict()["state"]
+        return {f"{at} {name}": value for at, own in state.items() for name, value in own.items()}
+
+    def load_state(self, dumped: dict[str, torch.Tensor]) -> None:
+        """Go on from `dump_state`, after the same modules were stepped in the same order."""
+        whole = self._fused.state_dict()
+        for key, value in dumped.items():
+            at, name = key.split()
+            whole["state"].setdefault(int(at), {})[name] = value
+        self._fused.load_state_dict(whole)
+
     def _step(self) -> None:
         groups = self._fused.param_groups
         waiting = [p for group in groups for p in group["params"] if p.grad is not None]

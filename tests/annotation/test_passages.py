@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_triples.annotation.passages import MAX_TOKENS, OVERLAP, split_passages
+from spacy_triples.annotation.passages import WINDOWS, Reading, split_passages
 
 
 def texts(doc, cross_sentence=False):
-    passages = split_passages(doc, cross_sentence=cross_sentence)
+    passages = split_passages(doc, Reading(cross_sentence))
     return [doc[int(p.tokens[0]) : int(p.tokens[-1]) + 1].text for p in passages]
 
 
@@ -34,14 +34,19 @@ def test_given_sentences_and_whole_texts(blank):
 
 
 def test_invisible_tokens_are_in_no_passage(blank):
-    (passage,) = split_passages(blank(" a \u200b \n b \ufffd"), cross_sentence=False)
+    (passage,) = split_passages(blank(" a \u200b \n b \ufffd"), Reading())
     assert len(passage.tokens) == 2
 
 
-@given(st.integers(1, 700))
-def test_tokens_within_the_overlap_always_share_a_window(blank, length):
-    passages = split_passages(Doc(blank.vocab, words=["a"] * length), cross_sentence=False)
-    assert all(len(passage.tokens) <= MAX_TOKENS for passage in passages)
+def test_an_abbreviation_cut_from_its_stop_ends_no_sentence(blank):
+    doc = Doc(blank.vocab, ["U.S", ".", "Steel", "won"], [False, True, True, False])
+    assert texts(doc) == ["U.S. Steel won"]
+
+
+@given(st.integers(1, 700), st.sampled_from(WINDOWS))
+def test_tokens_within_the_overlap_always_share_a_window(blank, length, window):
+    passages = split_passages(Doc(blank.vocab, words=["a"] * length), Reading(window=window))
+    assert all(len(passage.tokens) <= window for passage in passages)
     for first in range(length):
-        last = min(first + OVERLAP, length - 1)
+        last = min(first + window * 3 // 8, length - 1)
         assert any(p.tokens[0] <= first and last <= p.tokens[-1] for p in passages)

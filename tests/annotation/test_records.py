@@ -44,6 +44,8 @@ def test_any_offsets_are_kept_exactly(blank, text, data):
         ("Adam met Ada at Acme.", "Ada", "Acme", (9, 16)),
         ("Ada sang a long song. Ada joined Acme.", "Ada", "Acme", (22, 33)),
         ("ADA joined Acme\nCorp.", "Ada", "Acme Corp", (0, 11)),
+        ("Jose\u0301 saw O’Neil.", "José", "O'Neil", (0, 10)),
+        ("Adam won in Cancun in FY1999.", "Cancún", "1999", (12, 24)),
         ("张三加入了华为", "张三", "华为", (0, 5)),
     ],
 )
@@ -63,7 +65,12 @@ def test_repairs_and_drops_are_counted(blank):
     doc = record_to_doc(blank, record, report)
     assert facts(doc) == [tuple(good)]
     assert doc._.triples[0].subject.label_ == "PERSON"
-    assert sorted(event.split()[0] for event in report.counts) == ["dropped", "repeated", "spans"]
+    assert sorted(event.split()[0] for event in report.counts) == [
+        "dropped",
+        "entities",
+        "repeated",
+        "spans",
+    ]
     with pytest.raises(TriplesError, match="not in the text"):
         record_to_doc(blank, record)
 
@@ -77,7 +84,7 @@ def test_repairs_and_drops_are_counted(blank):
         ({"entities": [{"start": 0, "end": 2, "text": "Ada"}]}, "are 'Ad', not 'Ada'"),
         ({"triples": ["Ada", "r", "Ada"]}, "a triple must be"),
         ({"triples": [["Ada", "", "Ada"]]}, "is empty"),
-        ({"triples": [["Ada", "r", 7]]}, "must be an object"),
+        ({"triples": [["Ada", "r", 7]]}, "put it in quotes"),
         ({"cats": {"a": "b"}}, "number"),
     ],
 )

@@ -41,12 +41,26 @@ def test_optimize_finds_its_dev_data_and_keeps_other_files(cli, trained_path, tm
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
-def test_train_leaves_one_loadable_folder(cli, corpus, tiny_encoder, tmp_path):
-    options = ["--dev", corpus, "--encoder", tiny_encoder, "--steps", 5]
-    code, out, _ = cli("train", corpus, "-o", tmp_path / "model", *options)
-    assert (code, out.split()[0]) == (0, "Overall")
-    assert [path.name for path in tmp_path.iterdir()] == ["model"]
-    assert "founded" in spacy.load(tmp_path / "model").get_pipe("epre").labels
+def test_evaluate_scores_another_tools_predictions(cli, tmp_path):
+    gold, found, errors = (tmp_path / name for name in ("gold.csv", "found.json", "errors.txt"))
+    gold.write_text(
+        "text,subject,relation,object\nAda's firm is Acme.,Ada,r,Acme\nBob left Bolt.,Bob,r,Bolt"
+    )
+    triples = [["Ada", "r", "Acme"], ["Ada", "r", "Invented"]]
+    found.write_text(json.dumps([{"text": "Ada 's firm is Acme .", "triple_list": triples}]))
+    code, out, err = cli("evaluate", found, gold, "--json", "--errors", errors)
+    assert (code, json.loads(out)["strict"]) == (0, {"p": 0.5, "r": 0.5, "f": 0.5, "gold": 2})
+    assert "no prediction, scored as finding nothing: 1" in err
+    assert "not in the text: Ada | r | Invented" in errors.read_text()
+    assert "missed: Bob [ENTITY] | r | Bolt [ENTITY]" in errors.read_text()
+
+
+def test_the_report_file_has_every_place(cli, tmp_path):
+    source, report = tmp_path / "in.jsonl", tmp_path / "report.txt"
+    source.write_text('{"text": "Ada", "triples": [["Ada", "r", "X"]]}\n' * 5)
+    _, _, err = cli("convert", source, "-o", tmp_path / "out.jsonl", "--report", report)
+    assert "there are no relations in it" in err
+    assert report.read_text().splitlines()[1:] == [f"  {source}, line {n}: 1" for n in range(1, 6)]
 
 
 @pytest.mark.parametrize(
@@ -56,16 +70,18 @@ def test_train_leaves_one_loadable_folder(cli, corpus, tiny_encoder, tmp_path):
         ("evaluate typer DATA", "cannot load 'typer'"),
         ("convert DATA -o OUT", "must end in .jsonl or .spacy"),
         ("convert DATA -o OUT --lang zz", "language 'zz'"),
-        ("train DATA --dev DATA -o DATA", "is not a pipeline"),
+        ("train DATA -o DATA", "would be part of"),
+        ("optimize MODEL -o DATA", "is not a pipeline"),
+        ("train DATA -o OUT --base MODEL --lang de", "--base brings"),
         ("train DATA --dev DATA -o OUT --encoder no/such", "cannot load the encoder"),
         ("train DATA --dev DATA -o OUT --symmetric typo", "relations are"),
         ("train DATA -o OUT --gpu-id 0", "spacy-triples[gpu]"),
     ],
 )
-def test_mistakes_get_one_message(cli, corpus, tmp_path, arguments, message):
+def test_mistakes_get_one_message(cli, corpus, trained_path, tmp_path, arguments, message):
     if "--gpu-id" in arguments and devices.has_cupy:
         pytest.skip("the GPU extra is installed")
-    paths = {"DATA": corpus, "OUT": tmp_path / "out"}
+    paths = {"DATA": corpus, "MODEL": trained_path, "OUT": tmp_path / "out"}
     code, out, err = cli(*(paths.get(word, word) for word in arguments.split()))
     assert (code, out) == (1, "")
     assert message in err.splitlines()[-1]

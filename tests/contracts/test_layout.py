@@ -4,8 +4,8 @@ from importlib.util import resolve_name
 
 LEVELS = [
     "errors _compat batching torch_shim",
-    "annotation layers decoding runtime tokenizers devices",
-    "formats scoring encoder extraction",
+    "annotation layers decoding runtime devices",
+    "formats scoring encoder extraction tokenizers",
     "models training",
     "pipeline",
     "factories __init__",

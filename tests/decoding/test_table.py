@@ -10,7 +10,9 @@ def decode(cells, *, nested=True, symmetric=False, allowed=True, windows=([0, 1,
     probs = np.zeros((3, 3, 1))
     for cell, prob in cells.items():
         probs[cell] = prob
-    rules = Rules(0.5, np.full((2, 2, 1), allowed), np.array([symmetric]), np.full((2, 2), nested))
+    rules = Rules(
+        np.array([0.5]), np.full((2, 2, 1), allowed), np.array([symmetric]), np.full((2, 2), nested)
+    )
     found = Extraction()
     for window in windows:
         found.add_passage(SPANS[window], TYPE_PROBS[window], probs[window][:, window], rules)

@@ -53,7 +53,7 @@ def test_each_format_gives_the_triple(read, name, content):
         ("a.json", "[" * 200_000, "nested"),
         ("a.jsonl", '{"text": "a", "relations": []}', 'under "relations"'),
         ("a.json", json.dumps([SPERT, SPERT | {"tokens": ["a"]}]), "record 2: an entity runs"),
-        ("a.json", json.dumps([SPERT | {"entities": []}]), "joins entities 1 and 0"),
+        ("a.json", json.dumps([SPERT | {"entities": []}]), '"head" is 1, but'),
         ("a.triples", "[Ada](P1) => P1 r O1", "line 1: 'P1 r O1'"),
         ("a.triples", "[Ada](X1)", "malformed"),
         ("a.spacy", "text", "not a DocBin"),

@@ -4,7 +4,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from spacy_triples.errors import TriplesError
+from spacy_triples.errors import Report, TriplesError
 from spacy_triples.formats.texts import read_texts
 
 RECORDS = [{"id": "1", "text": "Ada, Bob;\nEve"}, {"id": "2", "text": "Café"}]
@@ -16,7 +16,7 @@ def read(tmp_path, monkeypatch):
         path = tmp_path / name
         path.write_bytes(content.encode())
         monkeypatch.chdir(tmp_path)
-        return list(read_texts(path.relative_to(tmp_path), **options))
+        return list(read_texts(path.relative_to(tmp_path), Report(), **options))
 
     return run
 
@@ -46,7 +46,7 @@ def test_another_field_displaces_nothing(read):
 def test_parquet(tmp_path):
     columns = {"text": ["a", None], "day": [datetime.date(2020, 1, 2)] * 2, "x": [1, float("nan")]}
     pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
-    assert list(read_texts(tmp_path / "a.parquet")) == [
+    assert list(read_texts(tmp_path / "a.parquet", Report())) == [
         {"text": "a", "day": "2020-01-02", "x": 1},
         {"text": "", "day": "2020-01-02", "x": None},
     ]

@@ -64,7 +64,7 @@ def test_triples_across_sentences_are_learnt_or_reported(make_config, monkeypatc
     assert ("cannot be learnt: 1" in str(warnings)) == warned
     saved = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
     assert saved.get_pipe("epre").label_data["cross_sentence"] != warned
-    assert saved.get_pipe("transformer").model.attrs["cross_sentence"] != warned
+    assert saved.get_pipe("transformer").model.attrs["reading"][0] != warned
 
 
 def test_it_trains_on_the_stock_transformer_with_stock_adam(tiny_encoder, gold):

@@ -89,8 +89,3 @@ def test_records_stay_right_after_merging_tokens(nlp):
     after = doc_to_record(doc)
     assert after["entities"][-2:] == before["entities"][-2:]
     assert after["triples"][-1] == before["triples"][-1]
-
-
-def test_replace_listeners_is_refused(trained_path):
-    with pytest.raises(TriplesError, match="together"):
-        spacy.load(trained_path).replace_listeners("transformer", "epre", ["model.tok2vec"])

@@ -3,8 +3,19 @@ from spacy.tokens import Span
 from spacy.training import Example
 
 from spacy_triples import Triple
-from spacy_triples.scoring.report import format_scores, full_scores
-from spacy_triples.scoring.triples import make_triples_scorer, score_triples
+from spacy_triples.scoring import breakdowns, triples
+from spacy_triples.scoring.matching import compare
+from spacy_triples.scoring.mistakes import describe_mistakes
+from spacy_triples.scoring.report import format_scores
+from spacy_triples.scoring.triples import make_triples_scorer
+
+
+def score_triples(examples, **options):
+    return triples.score_triples(compare(examples, **options))
+
+
+def full_scores(examples):
+    return breakdowns.full_scores(compare(examples))
 
 
 @pytest.fixture
@@ -60,3 +71,33 @@ def test_breakdowns(example):
     }
     assert scores["by_triples"]["2"]["gold"] == 2
     assert "100.0   66.7   80.0       3" in format_scores(scores)
+    assert scores["by_length"] == {"one word": scores["entities"]}
+    assert scores["by_role"]["in a triple"]["gold"] == 5
+    assert list(scores["by_density"]) == ["high, from 10%"]
+
+
+def test_gold_without_a_type_matches_any(example):
+    assert score_triples([example([(0, "X", 2)], gold=[(0, "ENTITY", 2)])])["strict"]["f"] == 1
+
+
+def test_optional_labels_count_only_if_the_gold_has_them(example):
+    extra, hit = example([(0, "P", 2)], gold=[]), example([(0, "P", 2)])
+    assert compare([extra], optional={"r"})[0].sides["strict"].counts() == (0, 0, 0)
+    assert score_triples([extra, hit], optional={"r"})["strict"]["p"] == 0.5
+
+
+def test_the_interval_is_that_of_a_proportion(example):
+    examples = [example([(0, "P", 2)]), example([(2, "P", 0)])] * 200
+    assert full_scores(examples)["intervals"]["strict"] == pytest.approx([0.451, 0.549], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("found", "reason"),
+    [((0, "X", 2), "types"), ((2, "P", 0), "direction"), ((4, "P", 2), "mention")],
+)
+def test_mistakes_say_what_differs(example, found, reason):
+    lines = list(describe_mistakes(compare([example([(0, "P", 2)]), example([found])])))
+    assert lines[:2] == [
+        "Text 2",
+        f"  missed, {reason} differ{'s' * (reason != 'types')}: Ada [P] | r | Bob [P]",
+    ]

@@ -1,0 +1,84 @@
+"""Reading, splitting and describing the data for `train`."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from ..annotation.passages import Reading, split_passages
+from ..annotation.storage import get_entities, is_annotated
+from ..errors import TriplesError
+from ..formats.annotations import Format
+from ..training.corpus import split_off_dev
+from ..training.language import OTHER, guess_language
+from ..training.recipe import Source
+from ..training.summary import count_relations, describe_labels
+from ._shared import blank_pipeline, read_data, say
+
+# With fewer, a tenth could not tell one checkpoint from another, and would be missed in training.
+_MIN_SENTENCES_TO_SPLIT, _MIN_TEXTS_TO_SPLIT = 100, 5
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingData:
+    """The annotated Docs, and where a config finds them.
+
+    sentences: How many `train` has.
+    """
+
+    train: list[Doc]
+    dev: list[Doc]
+    train_source: Source
+    dev_source: Source
+    lang: str
+    sentences: int
+    relations: list[str]
+
+    @property
+    def is_held_out(self) -> bool:
+        """Whether `dev` is other text than `train`."""
+        return self.train_source != self.dev_source
+
+
+def prepare_data(
+    data: Path, dev: Path | None, format: Format | None, lang: str | None
+) -> TrainingData:
+    """Read the data, hold some out unless `dev` is given, and say what there is to learn."""
+    for path in filter(None, (data, dev)):
+        if not (path.is_file() or path.is_dir()):
+            raise TriplesError(f"{path}: no such file or folder (training cannot read a pipe)")
+    reader = blank_pipeline(lang or OTHER)
+    docs = list(filter(is_annotated, read_data(reader, data, format)))
+    if not any(get_entities(doc) for doc in docs):
+        raise TriplesError(f"{data}: there are no entities or triples to learn; annotate some")
+    if lang is None:
+        lang = guess_language(doc.text for doc in docs)
+        say(f"Language: {lang}{' (any other)' * (lang == OTHER)}; if that is wrong, set --lang")
+    tokenizer = blank_pipeline(lang).tokenizer
+    sentences = {doc: len(split_passages(tokenizer(doc.text), Reading())) for doc in docs}
+    train_source = dev_source = Source(data, "all", format)
+    train_docs = dev_docs = docs
+    if dev:
+        dev_docs = list(filter(is_annotated, read_data(reader, dev, format)))
+        dev_source = replace(dev_source, path=dev)
+        if not any(get_entities(doc) for doc in dev_docs):
+            raise TriplesError(f"{dev}: there are no entities or triples to check on")
+    elif _can_split(docs, sum(sentences.values())):
+        train_docs, dev_docs = split_off_dev(docs)
+        train_source, dev_source = Source(data, "train", format), Source(data, "dev", format)
+        say(f"Holding out {len(dev_docs):,} of {len(docs):,} texts as dev data")
+    else:
+        say("Too little data to hold any out, so all of it is trained on")
+    for line in describe_labels(train_docs, dev_docs):
+        say(line)
+    count, relations = sum(sentences[doc] for doc in train_docs), count_relations(train_docs)
+    return TrainingData(
+        train_docs, dev_docs, train_source, dev_source, lang, count, sorted(relations)
+    )
+
+
+def _can_split(docs: list[Doc], sentences: int) -> bool:
+    if sentences < _MIN_SENTENCES_TO_SPLIT or len({d.text for d in docs}) < _MIN_TEXTS_TO_SPLIT:
+        return False
+    has_relations = [bool(count_relations(side)) for side in split_off_dev(docs)]
+    return all(has_relations) or not any(has_relations)
