@@ -20,6 +20,7 @@ _UNSPACED = f"[{UNSPACED}]"
 _CLASSES = (r"\d", "[a-z]", "[A-Z]")
 # A kind of cut becomes a rule once this many different tokens need it.
 _TOKENS_FOR_A_RULE = 3
+_MAX_RUN = 6
 
 
 @registry.callbacks("spacy_triples.split_punctuation.v1")
@@ -41,7 +42,7 @@ def learn_cuts(nlp: Language, annotated: Iterable[tuple[Doc, Iterable[Span]]]) -
     annotated: Docs as it tokenizes them now, each with entities from a Doc of the same text.
     RETURNS: Whether anything changed.
     """
-    cuts = _cuts_by_word(annotated)
+    cuts, runs = _cuts_by_word(annotated)
     if not cuts or not isinstance(nlp.tokenizer, Tokenizer):
         return False
     tokenizer: Any = nlp.tokenizer
@@ -58,24 +59,32 @@ def learn_cuts(nlp: Language, annotated: Iterable[tuple[Doc, Iterable[Span]]]) -
         earlier = [tokenizer.infix_finditer.__self__.pattern] if tokenizer.infix_finditer else []
         tokenizer.infix_finditer = re.compile("|".join(earlier + rules)).finditer
     special = {}
-    for word, offsets in cuts.items():
+    for word, offsets in (runs | cuts).items():
         bounds = sorted(offsets | {token.idx for token in tokenizer(word)} | {len(word)})
-        if len(bounds) > len(tokenizer(word)) + 1 or not rules:
+        if len(bounds) > len(tokenizer(word)) + 1:
             special[word] = [{ORTH: word[start:end]} for start, end in pairwise(bounds)]
-    # Without this, a special case is missed where it touches an infix.
-    tokenizer.faster_heuristics = False
     tokenizer.rules = (tokenizer.rules or {}) | special
     return True
 
 
-def _cuts_by_word(annotated: Iterable[tuple[Doc, Iterable[Span]]]) -> dict[str, set[int]]:
-    cuts = defaultdict(set)
+def _cuts_by_word(
+    annotated: Iterable[tuple[Doc, Iterable[Span]]],
+) -> tuple[dict[str, set[int]], dict[str, set[int]]]:
+    """Where each token needs cutting, and each run of tokens between spaces.
+
+    A special case for a token is not applied where it touches an infix, but one for the run is.
+    """
+    tokens, runs = defaultdict(set), defaultdict(set)
     for doc, entities in annotated:
         for edge in (edge for span in entities for edge in (span.start_char, span.end_char)):
             around = doc.char_span(edge, edge + 1, alignment_mode="expand")
             if around and 0 < (offset := edge - around.start_char) < len(around[0]):
-                cuts[around[0].text].add(offset)
-    return cuts
+                tokens[around[0].text].add(offset)
+                near = doc[max(around.start - _MAX_RUN, 0) : around.end + _MAX_RUN]
+                before = re.split(r"\s", near.text[: edge - near.start_char])[-1]
+                after = re.split(r"\s", near.text[edge - near.start_char :])[0]
+                runs[before + after].add(len(before))
+    return tokens, runs
 
 
 def _rule(before: str, after: str) -> str | None:

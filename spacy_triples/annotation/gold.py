@@ -50,6 +50,7 @@ def align_gold(example: Example, passages: Sequence[Passage], report: Report) ->
     cells: dict[tuple[int, int], dict[int, Cell]] = defaultdict(dict)
     for entity, found in zip(entities, find_cells(spans, passages), strict=True):
         cells[_place(entity)] = found
+        report.note("entities that no passage holds whole, so cannot be learnt", not found)
         for index, cell in found.items():
             golds[index].entities.append((cell, entity.label_))
     for subject, relation, object_ in get_triples(reference):

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
+from spacy.tokens import Doc
+
 from ..errors import Report
+from .passages import Reading, split_passages
 
 type Place = tuple[int, int]
 
@@ -20,10 +23,10 @@ class MentionFinder:
     """Looks up the names that one text's triples use."""
 
     def __init__(
-        self, text: str, names: Iterable[str], known: Iterable[Place], report: Report
+        self, doc: Doc, names: Iterable[str], known: Iterable[Place], report: Report
     ) -> None:
         """known: Annotated entities. They are preferred over other occurrences of a name."""
-        self._text, self._report = text, report
+        self._doc, self._report = doc, report
         annotated = set(known)
         found = {name: self._occurrences(name.strip()) for name in dict.fromkeys(names)}
         inner = _inside_others([place for places in found.values() for place in places])
@@ -34,23 +37,45 @@ class MentionFinder:
             for name, places in found.items()
         }
 
-    def find(self, pair: Iterable[str | Place]) -> tuple[Place, Place] | None:
-        """The closest mentions of a subject and an object, or None if one is not in the text."""
+    def find(self, pair: Iterable[str | Place], *, is_mutual: bool) -> tuple[Place, Place] | None:
+        """The mentions of a subject and an object, or None if one is not in the text.
+
+        Of several, it takes the closest, in one sentence if it can.
+
+        is_mutual: Whether the reverse triple is listed too, so that word order has to decide.
+        """
         subjects, objects = (self._places[a] if isinstance(a, str) else [a] for a in pair)
         if not subjects or not objects:
             self._report.note(
                 "dropped triples whose subject or object, as whole words, is not in the text"
             )
             return None
-        if len(subjects) > 1 or len(objects) > 1:
-            self._report.note("triples with a name that occurs twice, given the closest mentions")
+        if len(subjects) == len(objects) == 1:
+            return subjects[0], objects[0]
+        self._report.note("triples with a name that occurs twice, given the closest mentions")
+
+        def remoteness(pair: tuple[Place, Place]) -> tuple[int, ...]:
+            earlier, later = sorted(pair)
+            first, second = (bisect_right(self._sentence_starts, p[0]) for p in (earlier, later))
+            is_reversed, gap = pair[1] < pair[0], later[0] - earlier[1]
+            return earlier == later, second - first, is_mutual and is_reversed, gap, is_reversed
+
         pairs = (
             (first, second)
             for first in subjects
             for at in [bisect_left(objects, first)]
             for second in objects[max(at - 1, 0) : at + 2]
         )
-        return min(pairs, key=lambda pair: (pair[0] == pair[1], abs(pair[0][0] - pair[1][0])))
+        return min(pairs, key=remoteness)
+
+    @cached_property
+    def _text(self) -> str:
+        return self._doc.text
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        passages = split_passages(self._doc, Reading())
+        return [self._doc[int(p.tokens[0])].idx for p in passages if not p.cut_before]
 
     def _occurrences(self, name: str) -> list[Place]:
         exact = list(_find_all(self._text, name))

@@ -101,7 +101,8 @@ def _sentence_starts(doc: Doc, words: Sequence[str]) -> Iterator[int]:
         if stop is not None:
             if word in _CLOSERS or (word in _QUOTES and not doc[index - 1].whitespace_):
                 continue
-            if _ends_sentence(doc, words, stop, index):
+            # An entity that an earlier component found, such as "Yahoo! Japan", stays whole.
+            if _ends_sentence(doc, words, stop, index) and doc[index].ent_iob_ != "I":
                 yield index
         stop = index if word[-1] in _STOPS else None
 

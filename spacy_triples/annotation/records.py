@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..errors import Report, TriplesError
-from .schema import UNTYPED, Mention, expect, is_no_relation, read_links, read_mentions
+from .schema import UNTYPED, Mention, expect, only_related, read_links, read_mentions
 from .storage import (
     ENTITIES,
     add_entities,
@@ -57,19 +57,17 @@ def record_to_doc(nlp: Language, record: Mapping[str, Any], report: Report | Non
     keyphrases = read_mentions(record, KEYPHRASES, "", notes)
     has_triples = record.get("triples") is not None
     notes.note("repeated entities, kept once", len(entities) - len(set(entities)))
-    links, unplaced = read_links(record, entities, notes) if has_triples else ([], [])
+    doc = nlp.tokenizer(text)
+    links, unplaced = read_links(record, doc, entities, notes) if has_triples else ([], [])
     if report is None and (dropped := [n for n in notes.lines() if n.startswith("dropped")]):
         raise TriplesError(f"{dropped[0]}; spell each name as the text does")
     entities += [mention for link in links for mention in (link.subject, link.object)]
     notes.note(
         f"entities with no type, given {UNTYPED}", sum(e.label == UNTYPED for e in {*entities})
     )
-    for link in links:
-        if is_no_relation(link.relation):
-            notes.note(f"links labelled {link.relation!r}, taken as pairs that are not related")
-    links = [link for link in links if not is_no_relation(link.relation)]
+    links = only_related(links, notes)
     predicates = [link.predicate for link in links if link.predicate]
-    doc = _cut_tokens(nlp.tokenizer(text), [*entities, *keyphrases, *predicates])
+    doc = _cut_tokens(doc, [*entities, *keyphrases, *predicates])
 
     def span(mention: Mention) -> Span:
         found = doc.char_span(*mention)

@@ -2,11 +2,14 @@
 
 import re
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
 
 from ..errors import Report, TriplesError
 from .mentions import MentionFinder
+from .triple import Triple
 
 UNTYPED = "ENTITY"
 _ROLES = ("subject", "object")
@@ -60,7 +63,7 @@ def read_mentions(record: Mapping[str, Any], key: str, label: str, report: Repor
 
 
 def read_links(
-    record: Mapping[str, Any], entities: list[Mention], report: Report
+    record: Mapping[str, Any], doc: Doc, entities: list[Mention], report: Report
 ) -> tuple[list[Link], list[tuple[str, str, str]]]:
     """The triples of a record, each once, and those whose names are not in its text."""
     text = record["text"]
@@ -68,14 +71,16 @@ def read_links(
     labels = {(entity.start, entity.end): entity.label for entity in entities}
     arguments = [[_argument(text, triple, role, report) for role in _ROLES] for triple in triples]
     names = (a.text for pair in arguments for a in pair if isinstance(a, _Name))
-    finder = MentionFinder(text, names, labels, report)
+    finder = MentionFinder(doc, names, labels, report)
+    relations = list(map(_relation, triples))
+    listed = {(a, relation, b) for (a, b), relation in zip(arguments, relations, strict=True)}
     links: dict[Link, None] = {}
     unplaced = []
-    for triple, pair in zip(triples, arguments, strict=True):
-        relation = expect(triple.get("relation"), str, 'a triple\'s "relation"').strip()
-        if not relation:
-            raise TriplesError('a triple\'s "relation" is empty; name it or remove the triple')
-        places = finder.find(a.text if isinstance(a, _Name) else a[:2] for a in pair)
+    for triple, relation, pair in zip(triples, relations, arguments, strict=True):
+        places = finder.find(
+            (a.text if isinstance(a, _Name) else a[:2] for a in pair),
+            is_mutual=(pair[1], relation, pair[0]) in listed,
+        )
         if places is None:
             first, second = (a.text if isinstance(a, _Name) else text[a[0] : a[1]] for a in pair)
             unplaced.append((first, relation, second))
@@ -94,9 +99,22 @@ def read_links(
     return list(links), unplaced
 
 
-def is_no_relation(label: str) -> bool:
-    """Whether a label says that two entities are not related."""
-    return re.sub(r"[\s_/-]", "", label).casefold() in _NO_RELATION
+def only_related[T: (Link, Triple)](links: Iterable[T], report: Report) -> list[T]:
+    """Leave out the links whose label says that two entities are not related."""
+    kept = []
+    for link in links:
+        if re.sub(r"[\s_/-]", "", link.relation).casefold() in _NO_RELATION:
+            report.note(f"links labelled {link.relation!r}, taken as pairs that are not related")
+        else:
+            kept.append(link)
+    return kept
+
+
+def _relation(triple: Mapping[str, Any]) -> str:
+    relation = expect(triple.get("relation"), str, 'a triple\'s "relation"').strip()
+    if not relation:
+        raise TriplesError('a triple\'s "relation" is empty; name it or remove the triple')
+    return relation
 
 
 def _argument(text: str, triple: Mapping[str, Any], role: str, report: Report) -> Mention | _Name:

@@ -47,6 +47,8 @@ def prepare_data(
     for path in filter(None, (data, dev)):
         if not (path.is_file() or path.is_dir()):
             raise TriplesError(f"{path}: no such file or folder (training cannot read a pipe)")
+    if dev and data.is_dir() and dev != data and dev.resolve().is_relative_to(data.resolve()):
+        raise TriplesError(f"{dev} is inside {data}, so it would be trained on; move it out")
     reader = blank_pipeline(lang or OTHER)
     docs = list(filter(is_annotated, read_data(reader, data, format)))
     if not any(get_entities(doc) for doc in docs):
@@ -63,6 +65,9 @@ def prepare_data(
         dev_source = replace(dev_source, path=dev)
         if not any(get_entities(doc) for doc in dev_docs):
             raise TriplesError(f"{dev}: there are no entities or triples to check on")
+        trained_on = {doc.text for doc in docs}
+        if shared := sum(doc.text in trained_on for doc in dev_docs):
+            say(f"Warning: {shared:,} dev texts are trained on too, which raises the dev scores")
     elif _can_split(docs, sum(sentences.values())):
         train_docs, dev_docs = split_off_dev(docs)
         train_source, dev_source = Source(data, "train", format), Source(data, "dev", format)

@@ -37,6 +37,7 @@ from ._shared import (
     say,
     say_thresholds,
 )
+lazy from ..encoder.model import find_encoders, get_reading
 lazy from ..training.checkpoints import Checkpoints
 lazy from ..training.loop import run_training
 lazy from ..training.optimize import optimize
@@ -157,6 +158,10 @@ def _claim(output: Path, fingerprint: str, *, overwrite: bool) -> None:
 
 
 def _finish(nlp: Language, prepared: TrainingData, output: Path, *, fast_cpu: bool) -> None:
+    for encoder in find_encoders(nlp):
+        cross_sentence, window = get_reading(encoder)
+        how = "across sentence ends" if cross_sentence else "sentence by sentence"
+        say(f"The model reads {how}, up to {window} tokens at once")
     if prepared.is_held_out:
         say_thresholds(fit_thresholds(nlp, prepared.dev))
     if fast_cpu:

@@ -15,7 +15,7 @@ from .annotators import LatestAnnotations
 from .brat import partner, read_brat
 from .docbin import read_docbin, write_docbin
 from .files import first_bytes, list_files, name_of, read_lines, replacing
-from .json_formats import JSON_FORMATS, detect_json_format
+from .json_formats import detect_json_format, json_formats
 from .jsonl import JSON_SUFFIXES, format_record, read_json_records
 from .markup import read_markup
 from .tables import TABLE_SUFFIXES
@@ -77,6 +77,7 @@ def _detect(path: Path) -> str:
 class _Reader:
     def __init__(self, nlp: Language, report: Report, format: Format | None) -> None:
         self._nlp, self._report, self._format = nlp, report, format
+        self._json = json_formats()
         self._latest = LatestAnnotations(report)
 
     def read(self, path: Path) -> Iterator[Doc]:
@@ -85,9 +86,7 @@ class _Reader:
             format = self._format or _detect(file)
             if format == "docbin":
                 self._found(format)
-                for number, doc in enumerate(read_docbin(self._nlp.vocab, file), start=1):
-                    self._report.place = f"{file}, Doc {number}"
-                    yield doc
+                yield from read_docbin(self._nlp.vocab, file, self._report)
             else:
                 yield from self._to_docs(self._records(file, format, in_folder=file != path))
         yield from self._to_docs(self._latest)
@@ -99,7 +98,7 @@ class _Reader:
             yield doc
 
     def _records(self, file: Path, format: str, *, in_folder: bool) -> Iterator[tuple[str, Record]]:
-        if format == "json" or format in JSON_FORMATS:
+        if format == "json" or format in self._json:
             return self._json_records(file, in_folder=in_folder)
         self._found(format)
         if format == "markup":
@@ -110,7 +109,7 @@ class _Reader:
         report, format = self._report, None
         for report.place, item in read_json_records(read_lines(file), name_of(file)):
             with located(report.place):
-                found = self._format or detect_json_format(item)
+                found = self._format or detect_json_format(item, self._json)
                 if found is None and format is None and in_folder:
                     report.place = str(file)
                     report.note("skipped JSON files that hold no texts")
@@ -121,9 +120,9 @@ class _Reader:
                         f"the keys {list(item)[:10]} fit no format that can be read; "
                         f'ours has "text" and "triples": [[subject, relation, object], ...]'
                     )
-                record = JSON_FORMATS[format].to_record(item, report)
+                record = self._json[format].to_record(item, report)
             self._found(format)
-            if record is not None and JSON_FORMATS[format].per_annotator:
+            if record is not None and self._json[format].per_annotator:
                 self._latest.add(record)
             elif record is not None:
                 yield report.place, record

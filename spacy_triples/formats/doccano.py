@@ -32,7 +32,7 @@ def doccano_to_record(item: Record, report: Report) -> Record:
     ]
     if not spans and not arrows:
         return others | {"text": text}
-    record = others | standoff_to_record(text, spans, arrows, report)
+    record = others | standoff_to_record(text, spans, arrows, report, utf16=True)
     if "relations" not in item:
         del record["triples"]
     return record

@@ -10,7 +10,7 @@ from .doccano import doccano_to_record, is_doccano
 from .docred import docred_to_record, is_docred
 from .duie import duie_to_record, is_duie
 from .dygie import dygie_to_record, is_dygie
-from .label_studio import is_label_studio, label_studio_to_record
+from .label_studio import LabelStudioTasks, is_label_studio
 from .prodigy import is_prodigy, prodigy_to_record
 from .spert import is_spert, spert_to_record
 
@@ -67,23 +67,24 @@ def _folded_within(value: Any) -> Any:
     return list(map(_folded_within, value)) if isinstance(value, list) else value
 
 
-# The first that matches is taken.
-JSON_FORMATS = {
-    "jsonl": JsonFormat(_has_triples, _own_to_record),
-    "casrel": JsonFormat(is_casrel, casrel_to_record),
-    "duie": JsonFormat(is_duie, duie_to_record),
-    "docred": JsonFormat(is_docred, docred_to_record),
-    "dygie": JsonFormat(is_dygie, dygie_to_record),
-    "spert": JsonFormat(is_spert, spert_to_record),
-    "label_studio": JsonFormat(is_label_studio, label_studio_to_record),
-    "prodigy": JsonFormat(is_prodigy, prodigy_to_record, per_annotator=True),
-    "doccano": JsonFormat(is_doccano, doccano_to_record, per_annotator=True),
-}
+def json_formats() -> dict[str, JsonFormat]:
+    """The formats by name, for one reading. The first that matches is taken."""
+    return {
+        "jsonl": JsonFormat(_has_triples, _own_to_record),
+        "casrel": JsonFormat(is_casrel, casrel_to_record),
+        "duie": JsonFormat(is_duie, duie_to_record),
+        "docred": JsonFormat(is_docred, docred_to_record),
+        "dygie": JsonFormat(is_dygie, dygie_to_record),
+        "spert": JsonFormat(is_spert, spert_to_record),
+        "label_studio": JsonFormat(is_label_studio, LabelStudioTasks(), per_annotator=True),
+        "prodigy": JsonFormat(is_prodigy, prodigy_to_record, per_annotator=True),
+        "doccano": JsonFormat(is_doccano, doccano_to_record, per_annotator=True),
+    }
 
 
-def detect_json_format(item: Record) -> str | None:
+def detect_json_format(item: Record, formats: dict[str, JsonFormat]) -> str | None:
     """The format of an object. A bare text counts as our own; None if it has not even that."""
-    for name, json_format in JSON_FORMATS.items():
+    for name, json_format in formats.items():
         if json_format.matches(item):
             return name
     return "jsonl" if any(key.casefold() == "text" for key in item) else None

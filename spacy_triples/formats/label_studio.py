@@ -1,11 +1,16 @@
 """Label Studio's JSON export: tasks, each with the results of its annotators."""
 
+import re
 from collections.abc import Iterator
 
 from ..annotation.records import Record
 from ..annotation.schema import expect, objects
 from ..errors import Report, TriplesError
+from .annotators import RANK, SUPERSEDED
 from .standoff import Arrow, Marked, standoff_to_record
+
+_TEXT_KEYS = ("text", "sentence", "content", "body")
+_ADDRESS = re.compile(r"(/data/|\w+://)\S+")
 
 
 def is_label_studio(item: Record) -> bool:
@@ -16,12 +21,44 @@ def is_label_studio(item: Record) -> bool:
     return is_task or ("result" in item and isinstance(item.get("task"), dict))
 
 
-def label_studio_to_record(item: Record, report: Report) -> Record | None:
-    """Our record for one task, or None if nobody finished it."""
-    task = item["task"] | {"annotations": [item]} if "result" in item else item
-    annotation = _choose(objects(task, "annotations") or objects(task, "completions"), report)
-    if annotation is None:
+class LabelStudioTasks:
+    """Converts the tasks of one export, which does not say what field of a task was shown."""
+
+    def __init__(self) -> None:
+        self._text_key = ""
+
+    def __call__(self, item: Record, report: Report) -> Record | None:
+        """Our record for one task, or None if nobody finished it."""
+        task = item
+        if "result" in item:
+            task = expect(item.get("task"), dict, '"task"') | {"annotations": [item]}
+        annotation = _choose(objects(task, "annotations") or objects(task, "completions"), report)
+        if annotation is None:
+            return None
+        spans, arrows = _results(annotation, report)
+        data = dict(expect(task.get("data"), dict, '"data"'))
+        key = _text_key(data, spans, self._text_key)
+        if spans:
+            self._text_key = key
+        record = standoff_to_record(data.pop(key), spans, arrows, report)
+        others = {name: value for name, value in (("id", task.get("id")), ("meta", data)) if value}
+        return others | record | {RANK: _rank(annotation)}
+
+
+def _choose(annotations: list[Record], report: Report) -> Record | None:
+    done = [one for one in annotations if not (one.get("was_cancelled") or one.get("skipped"))]
+    if not done:
+        report.note(f"dropped tasks that were {'skipped' if annotations else 'not submitted'}")
         return None
+    report.note(SUPERSEDED, len(done) - 1)
+    return max(reversed(done), key=_rank)
+
+
+def _rank(annotation: Record) -> tuple[bool, str]:
+    return bool(annotation.get("ground_truth")), str(annotation.get("updated_at") or "")
+
+
+def _results(annotation: Record, report: Report) -> tuple[list[Marked], list[Arrow]]:
     spans: list[Marked] = []
     arrows: list[Arrow] = []
     for result in objects(annotation, "result"):
@@ -37,21 +74,7 @@ def label_studio_to_record(item: Record, report: Report) -> Record | None:
             )
         else:
             report.note(f"dropped results of the type {kind!r}, which are not spans or relations")
-    data = dict(expect(task.get("data"), dict, '"data"'))
-    record = standoff_to_record(data.pop(_text_key(data, spans)), spans, arrows, report)
-    return {key: value for key, value in (("id", task.get("id")), ("meta", data)) if value} | record
-
-
-def _choose(annotations: list[Record], report: Report) -> Record | None:
-    done = [one for one in annotations if not (one.get("was_cancelled") or one.get("skipped"))]
-    if not done:
-        report.note(f"dropped tasks that were {'skipped' if annotations else 'not submitted'}")
-        return None
-    report.note("dropped annotations of a task besides its ground truth or latest", len(done) - 1)
-    return max(
-        reversed(done),
-        key=lambda one: (bool(one.get("ground_truth")), str(one.get("updated_at") or "")),
-    )
+    return spans, arrows
 
 
 def _span(result: Record, report: Report) -> Marked:
@@ -75,22 +98,19 @@ def _arrows(result: Record, report: Report) -> Iterator[Arrow]:
             yield Arrow(ends[1], label, ends[0])
 
 
-def _text_key(data: Record, spans: list[Marked]) -> str:
-    """The export does not say which field was shown, so take the one that has the spans."""
-    covered = [span.text.strip() for span in spans if isinstance(span.text, str)]
-    fields = {key: value for key, value in data.items() if isinstance(value, str)}
+def _text_key(data: Record, spans: list[Marked], usual: str) -> str:
+    """The field that has the spans, or else the one that had those of earlier tasks."""
+    fields = {k: v for k, v in data.items() if isinstance(v, str) and not _ADDRESS.fullmatch(v)}
     if not fields:
-        raise TriplesError('"data" holds no text')
-    key = max(
+        raise TriplesError('"data" holds no text; put the text itself there, not its address')
+    covered = [(s.text, s.pieces[0][0]) for s in spans[:20] if isinstance(s.text, str)]
+    return max(
         fields,
         key=lambda key: (
-            sum(part in fields[key] for part in covered[:20]),
-            key.casefold() == "text",
+            sum(type(at) is int and fields[key][at:].startswith(part) for part, at in covered),
+            sum(part.strip() in fields[key] for part, _ in covered),
+            key == usual,
+            key.casefold() in _TEXT_KEYS,
             len(fields[key]),
         ),
     )
-    if fields[key].startswith(("/data/", "http://", "https://", "s3://", "gs://")) and (
-        len(fields[key].split()) == 1
-    ):
-        raise TriplesError(f'"{key}" is an address, not the text; put the text there')
-    return key

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from ..annotation.mentions import Place, is_inside_word
 
+UTF16 = "in UTF-16 units"
+
 
 @dataclass(frozen=True, slots=True)
 class Counting:
@@ -39,7 +41,7 @@ def countings(text: str, *, with_file_quirks: bool) -> Iterator[Counting]:
     is_feed = codes == ord("\n")
     in_crlf = np.append((codes[:-1] == ord("\r")) & is_feed[1:], False)[: len(codes)]
     extra_widths = {
-        "in UTF-16 units": (codes > 0xFFFF).astype(int),
+        UTF16: (codes > 0xFFFF).astype(int),
         "with CRLF as one character": -in_crlf.astype(int),
         "with CRLF line ends": is_feed * int(with_file_quirks and not in_crlf.any()),
     }

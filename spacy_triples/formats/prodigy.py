@@ -5,6 +5,8 @@ from ..annotation.schema import expect, objects
 from ..errors import Report
 from .standoff import Arrow, Marked, standoff_to_record
 
+_OWN_KEYS = ("tokens", "spans", "relations", "answer", "config")
+
 
 def is_prodigy(item: Record) -> bool:
     """Whether a JSON object is one of Prodigy's tasks."""
@@ -40,7 +42,8 @@ def prodigy_to_record(item: Record, report: Report) -> Record | None:
     record = standoff_to_record(expect(item.get("text"), str, '"text"'), spans, arrows, report)
     if "relations" not in item:
         del record["triples"]
-    return {key: item[key] for key in ("id", "meta") if key in item} | record
+    others = {k: v for k, v in item.items() if k not in _OWN_KEYS and not k.startswith("_")}
+    return others | record
 
 
 def _span(span: Record) -> Marked:

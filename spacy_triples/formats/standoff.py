@@ -8,7 +8,7 @@ from ..annotation.mentions import Place
 from ..annotation.records import Record
 from ..annotation.schema import expect
 from ..errors import Report, TriplesError
-from .offsets import Counting, countings, misfit
+from .offsets import UTF16, Counting, countings, misfit
 
 UNLABELLED = "related_to"
 
@@ -35,13 +35,21 @@ class Arrow(NamedTuple):
 
 
 def standoff_to_record(
-    text: str, spans: Sequence[Marked], arrows: Iterable[Arrow], report: Report
+    text: str,
+    spans: Sequence[Marked],
+    arrows: Iterable[Arrow],
+    report: Report,
+    *,
+    utf16: bool = False,
 ) -> Record:
-    """Our record, with offsets as Python counts them."""
+    """Our record, with offsets as Python counts them.
+
+    utf16: Whether the tool usually counts UTF-16 units. It decides where the text cannot.
+    """
     for span in spans:
         for edge in chain.from_iterable(span.pieces):
             expect(edge, int, "the start and end of a span")
-    guessed = _guess_counting(text, [span for span in spans if span.text is None], report)
+    guessed = _guess_counting(text, [span for span in spans if span.text is None], utf16, report)
     ways = _Ways(text)
     entities: list[Record] = []
     by_id: dict[Hashable, Record] = {}
@@ -79,7 +87,7 @@ class _Ways:
             yield counting
 
 
-def _guess_counting(text: str, spans: Sequence[Marked], report: Report) -> Counting:
+def _guess_counting(text: str, spans: Sequence[Marked], utf16: bool, report: Report) -> Counting:
     """The counting under which spans that lack their text fit the words best."""
     ways = list(countings(text, with_file_quirks=False))
     if len(ways) == 1:
@@ -88,8 +96,7 @@ def _guess_counting(text: str, spans: Sequence[Marked], report: Report) -> Count
     placed = {tuple(way.place(*piece) for piece in pieces): way for way in reversed(ways)}
     misfits = {places: sum(misfit(text, place) for place in places) for places in placed}
     best = [placed[places] for places, total in misfits.items() if total == min(misfits.values())]
-    # These tools run in a browser, whose strings count UTF-16 units.
-    chosen = max(best, key=lambda way: ("in UTF-16 units" in way.quirks, -len(way.quirks)))
+    chosen = max(best, key=lambda way: ((UTF16 in way.quirks) == utf16, -len(way.quirks)))
     if len(best) > 1:
         how = " and ".join(chosen.quirks) or "in characters"
         report.note(f"texts whose offsets fit in several ways, taken as counted {how}; check them")

@@ -74,14 +74,16 @@ def survey(
 
 def _choose_reading(examples: Sequence[Example], readings: list[Reading], triples: int) -> Reading:
     """The narrowest that holds nearly as many triples as the best."""
+    # In a small corpus, one slip of the sentence splitter would already pass that share.
+    slips = max(_MAX_CUT_OFF * triples, min(triples // 5, 2))
     cut_off = {}
     for reading in readings:
         trial = Report()
         _align_all(examples, reading, trial)
         cut_off[reading] = trial.counts[CUT_OFF]
-        if cut_off[reading] <= _MAX_CUT_OFF * triples:
+        if cut_off[reading] <= slips:
             return reading
-    enough = min(cut_off.values()) + _MAX_CUT_OFF * triples
+    enough = min(cut_off.values()) + slips
     return next(reading for reading in readings if cut_off[reading] <= enough)
 
 

@@ -8,6 +8,7 @@ import spacy
 from spacy.language import Language
 from spacy.util import registry
 
+from ..annotation.passages import Reading
 from ..encoder.model import find_encoders, get_shim
 
 
@@ -29,5 +30,6 @@ def _start_from(base: str, nlp: Language) -> None:
     for own, theirs in parts:
         own.from_bytes(theirs.to_bytes(exclude=["vocab"]), exclude=["vocab"])
     for encoder in find_encoders(nlp):
+        encoder.attrs["reading"] = list(Reading())
         # Or every checkpoint would rebuild the int8 form.
         get_shim(encoder).optimize(None)

@@ -91,6 +91,8 @@ def split_off_dev(docs: list[Doc]) -> tuple[list[Doc], list[Doc]]:
 
 def _document(doc: Doc) -> str:
     keys = other_keys(doc)
+    if isinstance(keys.get("meta"), dict):
+        keys = keys["meta"] | keys
     return next(
         (f"{key} {keys[key]}" for key in _DOCUMENT_KEYS if keys.get(key) not in (None, "")), ""
     )

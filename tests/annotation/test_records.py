@@ -46,12 +46,19 @@ def test_any_offsets_are_kept_exactly(blank, text, data):
         ("ADA joined Acme\nCorp.", "Ada", "Acme Corp", (0, 11)),
         ("Jose\u0301 saw O’Neil.", "José", "O'Neil", (0, 10)),
         ("Adam won in Cancun in FY1999.", "Cancún", "1999", (12, 24)),
+        ("Ada joined Acme. Ada lives here.", "Ada", "Acme", (0, 11)),
         ("张三加入了华为", "张三", "华为", (0, 5)),
     ],
 )
 def test_strings_find_their_mentions(blank, text, subject, object_, starts):
     (triple,) = record_to_doc(blank, {"text": text, "triples": [[subject, "r", object_]]})._.triples
     assert (triple.subject.start_char, triple.object.start_char) == starts
+
+
+def test_word_order_tells_mutual_triples_apart(blank):
+    triples = [["Acme", "sued", "Bolt"], ["Bolt", "sued", "Acme"]]
+    doc = record_to_doc(blank, {"text": "Bolt sued Acme. Acme then sued Bolt.", "triples": triples})
+    assert [(t.subject.start, t.object.start) for t in doc._.triples] == [(0, 2), (4, 7)]
 
 
 def test_repairs_and_drops_are_counted(blank):

@@ -2,6 +2,7 @@ import json
 from collections import Counter
 
 import pytest
+from spacy.tokens import DocBin
 
 from spacy_triples import doc_to_record
 from spacy_triples.errors import Report, TriplesError
@@ -85,3 +86,12 @@ def test_the_starter_corpus_is_clean_and_apart_from_dev_and_test(blank, root):
     }
     assert len({relation for _, relation, _ in signatures}) == 12
     assert len(signatures) == 15
+
+
+def test_a_docbin_from_the_spacy_tutorial(blank, read):
+    doc = blank("Ada joined Acme")
+    doc.ents = [doc.char_span(0, 3, "P"), doc.char_span(11, 15, "O")]
+    scores = {(0, 2): {"works_for": 1.0, "owns": 0.0}, (2, 0): {"no_relation": 1.0}}
+    doc.user_data["._.", "rel", None, None] = scores
+    (doc,) = read("export.bin", DocBin(docs=[doc], store_user_data=True).to_bytes())
+    assert facts(doc) == [("Ada", "works_for", "Acme")]

@@ -158,11 +158,18 @@ def test_label_studio_quirks(read, results, expected, said):
 def test_label_studio_takes_one_finished_annotation(read):
     old, new = (annotation(arrow([year]), updated_at=year) for year in ("2024", "2025"))
     skipped = annotation(was_cancelled=True, updated_at="2026")
-    docs, report = read(
-        task(new, old, skipped), task(old | {"ground_truth": True}, new), task(skipped), task()
-    )
-    assert [facts(doc)[0][1] for doc in docs] == ["2025", "2024"]
-    assert [line.split(": ")[1][0] for line in report.splitlines()] == ["2", "1", "1"]
+    (doc,), report = read(task(new, old, skipped), task(skipped), task())
+    assert facts(doc)[0][1] == "2025"
+    assert [line.split(": ")[1][0] for line in report.splitlines()] == ["1", "1", "1"]
+    stored = (one | {"task": task()} for one in (old | {"ground_truth": True}, new))
+    (doc,), _ = read(*stored)
+    assert facts(doc)[0][1] == "2024"
+
+
+def test_label_studio_tasks_without_spans_use_the_field_of_the_others(read):
+    first = {"data": {"a": f"So {TEXT}", "b": TEXT}, "annotations": [annotation()]}
+    second = {"data": {"a": "A longer title", "b": "Short"}, "annotations": [{"result": []}]}
+    assert [doc.text for doc in read(first, second)[0]] == [TEXT, "Short"]
 
 
 def test_label_studio_without_relations_in_the_export_is_refused(read):
@@ -202,11 +209,12 @@ def test_doccano_says_when_offsets_are_ambiguous(read):
 def test_doccano_texts_that_nobody_annotated_are_not_negatives(read):
     docs, report = read(SAMPLES["doccano"], doccano(TEXT), doccano("Other"))
     assert ["triples" in doc_to_record(doc) for doc in docs] == [True, False]
-    assert "besides its last: 1" in report
+    assert "best or latest: 1" in report
 
 
 def test_prodigy_keeps_the_last_accepted_answer(read):
-    (doc,), report = read(prodigy("old"), prodigy(), prodigy("x", answer="reject"))
+    only_spans = {"text": TEXT, "spans": [{"start": 0, "end": 3}]}
+    (doc,), report = read(prodigy("old"), prodigy(), prodigy("x", answer="reject"), only_spans)
     assert facts(doc) == [ADA]
     assert "'reject': 1" in report
     assert "no type" in report

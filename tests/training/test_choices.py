@@ -1,5 +1,7 @@
 """What `train` decides from the data."""
 
+import pickle
+
 import pytest
 import spacy
 
@@ -45,7 +47,7 @@ def test_the_tokenizer_learns_cuts_and_saves_them():
         nlp, {"text": text, "entities": [{"start": a, "end": b} for a, b in places]}
     )
     assert learn_cuts(nlp, [(nlp(text), doc.ents)])
-    saved = spacy.blank("en").from_bytes(nlp.to_bytes())
+    saved = pickle.loads(pickle.dumps(spacy.blank("en").from_bytes(nlp.to_bytes())))
     assert all(saved(text).char_span(*place) for place in places)
     assert [token.text for token in saved("newWord 李四 names")] == [
         "new",
