@@ -81,7 +81,7 @@ def find_cells(spans: Iterable[Span], passages: Sequence[Passage]) -> list[dict[
 def passage_example(doc: Doc, passage: Passage, gold: PassageGold) -> Example:
     """A passage of a Doc as an Example of its own."""
     words = [doc[index].text for index in passage.tokens.tolist()]
-    starts: list[bool | int | None] = [True] + [False] * (len(words) - 1)
+    starts: list[bool | int | None] = [at == 0 for at in range(len(words))]
     predicted, reference = (Doc(doc.vocab, words=words, sent_starts=list(starts)) for _ in range(2))
     spans = [(cell, Span(reference, cell[0], cell[1] + 1, label)) for cell, label in gold.entities]
     reference.spans[ENTITIES] = [span for _, span in spans]

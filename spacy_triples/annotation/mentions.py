@@ -108,7 +108,7 @@ class MentionFinder:
     def _is_seam(self, edge: int) -> bool:
         if not is_inside_word(self._text, edge):
             return True
-        before, after = self._text[edge - 1 : edge + 1]
+        before, after = self._text[edge - 1], self._text[edge]
         return before.isalpha() != after.isalpha() or (before.islower() and after.isupper())
 
 

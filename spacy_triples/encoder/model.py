@@ -66,7 +66,7 @@ def _replace_listener(encoder: Model) -> Model:
 
 
 def _replace_listener_config(encoder: dict[str, Any], listener: dict[str, Any]) -> dict[str, Any]:
-    kept = {key: listener[key] for key in ("pooling", "grad_factor") if key in listener}
+    kept = {key: value for key, value in listener.items() if key in ("pooling", "grad_factor")}
     return {"@architectures": "spacy_triples.OwnEncoder.v1", "encoder": encoder, **kept}
 
 

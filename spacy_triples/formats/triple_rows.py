@@ -26,8 +26,14 @@ _NAMES = {
     for part, endings in _PARTS.items()
 }
 _TRIPLE = ("subject", "relation", "object")
+
+
+def _names_a_triple(header: Iterable[str]) -> bool:
+    return {"text", *_TRIPLE} <= _columns(tuple(header)).keys()
+
+
 _WANTED = WantedColumns(
-    lambda names: {"text", *_TRIPLE} <= _columns(tuple(names)).keys(),
+    _names_a_triple,
     'found neither JSON nor a table whose header names "text", "subject", "relation" and "object"; '
     "add that header, or export from your annotation tool as JSON",
 )

@@ -73,7 +73,7 @@ def _sides(
         return *place(span), UNTYPED if place(span) in untyped else span.label_
 
     def keyed(triples: Iterable[Any], identify: Callable[[Any], Any]) -> dict[Hashable, Any]:
-        found = {}
+        found: dict[Hashable, Any] = {}
         for triple in triples:
             subject, relation, object_ = triple
             pair = [identify(subject), identify(object_)]
