@@ -1,18 +1,22 @@
 """What every torch module of ours needs in order to live inside a thinc model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
 import torch
 from thinc.api import PyTorchShim
 
+type Masks = Mapping[str, torch.Tensor]
+
 
 @runtime_checkable
 class ModuleOptimizer(Protocol):
     """An optimizer that steps whole torch modules instead of one array at a time."""
 
-    def step_module(self, module: torch.nn.Module, *, pretrained: bool) -> None: ...
+    def step_module(
+        self, module: torch.nn.Module, *, pretrained: bool, inherited: Masks
+    ) -> None: ...
 
 
 class ModuleShim(PyTorchShim):
@@ -20,12 +24,15 @@ class ModuleShim(PyTorchShim):
 
     thinc's own shim leaves a module in training mode after each prediction, so that threads
     sharing it would predict with dropout. Here it is in evaluation mode except inside `mode`.
+
+    inherited: By parameter name, the weights that this training took over from a base model.
     """
 
     pretrained: ClassVar[bool] = False
 
     def __init__(self) -> None:
         super().__init__(None)
+        self.inherited: Masks = {}
 
     @property
     def module(self) -> Any:
@@ -49,6 +56,6 @@ class ModuleShim(PyTorchShim):
         if self._model is None:
             return
         if isinstance(optimizer, ModuleOptimizer):
-            optimizer.step_module(self._model, pretrained=self.pretrained)
+            optimizer.step_module(self._model, pretrained=self.pretrained, inherited=self.inherited)
         else:
             super().finish_update(optimizer)

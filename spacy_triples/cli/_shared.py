@@ -84,10 +84,13 @@ def read_data(
         entities += len(get_entities(doc))
         triples += len(get_triples(doc))
         yield doc
-    say(
-        f"Read {path} as {', '.join(report.formats) or 'empty'}: "
-        f"{texts:,} texts, {entities:,} entities, {triples:,} triples"
+    counts = (
+        (texts, "text", "texts"),
+        (entities, "entity", "entities"),
+        (triples, "triple", "triples"),
     )
+    listed = ", ".join(f"{count:,} {one if count == 1 else many}" for count, one, many in counts)
+    say(f"Read {path} as {', '.join(report.formats) or 'empty'}: {listed}")
     say_report(report)
     if not texts:
         raise TriplesError(f"{path}: there is no text in it that can be used")

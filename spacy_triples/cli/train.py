@@ -39,6 +39,7 @@ from ._shared import (
 )
 lazy from ..encoder.model import find_encoders, get_reading
 lazy from ..training.checkpoints import Checkpoints
+lazy from ..training.corpus import without_reports
 lazy from ..training.loop import run_training
 lazy from ..training.optimize import optimize
 lazy from ..training.recipe import Recipe, make_config
@@ -125,7 +126,8 @@ def train(
     say(f"Training from {start} for at most {config['training']['max_steps']:,} steps")
     if (done := Checkpoints(checkpoints).step) >= 0:
         say(f"Resuming after step {done:,}")
-    best = run_training(config, checkpoints, gpu_id=gpu_id)
+    with without_reports():
+        best = run_training(config, checkpoints, gpu_id=gpu_id)
     # What int8 costs can only be measured where it runs.
     with use_ops("numpy"):
         _finish(spacy.load(best), prepared, output, fast_cpu=fast_cpu)

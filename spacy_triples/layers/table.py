@@ -131,15 +131,20 @@ class TableFiller(nn.Module):
         self.relations = RelationTable(width=2 * part, relations=relations, pair_width=pair_width)
 
     @torch.no_grad()
-    def inherit(self, earlier: TableFiller) -> None:
-        """Take over the weights of a head that had only the first of these labels."""
+    def inherit(self, earlier: TableFiller) -> dict[str, Tensor]:
+        """Take over the weights of a head that had only the first of these labels.
+
+        Returns a mask for each parameter, true where it was taken over.
+        """
+        inherited = {}
         for (name, own), old in zip(self.named_parameters(), earlier.parameters(), strict=True):
-            if name.startswith("entities.project"):
-                # Its rows hold the queries of all types, and then their keys.
-                for own_half, old_half in zip(own.chunk(2), old.chunk(2), strict=True):
-                    own_half[: len(old_half)] = old_half
-            else:
-                own[: len(old)] = old
+            inherited[name] = mask = torch.zeros_like(own, dtype=torch.bool)
+            # The rows of the entity table hold the queries of all types, and then their keys.
+            halves = 2 if name.startswith("entities.project") else 1
+            for half in mask.chunk(halves):
+                half[: len(old) // halves] = True
+            own[mask] = old.flatten()
+        return inherited
 
     def forward(
         self,

@@ -84,7 +84,7 @@ def add_labels(model: Model, *, types: int, relations: int) -> None:
     shim: Any = model.shims[0]
     earlier = shim.module
     shim.build(**shim.cfg | {"types": types, "relations": relations})
-    shim.module.inherit(earlier)
+    shim.inherited = shim.module.inherit(earlier)
 
 
 def _forward(

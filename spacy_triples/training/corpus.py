@@ -2,6 +2,8 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Literal
 from weakref import WeakKeyDictionary
@@ -25,6 +27,7 @@ _MAX_DEV = 1000
 _DOCUMENT_KEYS = ("doc_id", "doc_key", "document_id")
 # spaCy builds each corpus twice in one run; once is enough to say what it drops.
 _warned: WeakKeyDictionary[Language, set[str]] = WeakKeyDictionary()
+_IS_REPORTING = ContextVar("is_reporting", default=True)
 
 
 @registry.readers("spacy_triples.Corpus.v1")
@@ -57,11 +60,16 @@ class _Corpus:
                 train, dev = split_off_dev(self._docs)
                 self._docs = train if self._part == "train" else dev
             warned = _warned.setdefault(nlp, set())
-            for line in report.lines():
+            for line in report.lines() if _IS_REPORTING.get() else ():
                 if line not in warned:
                     warned.add(line)
                     logger.warning(line)
         return make_examples(nlp, self._docs)
+
+
+def without_reports() -> AbstractContextManager[Any]:
+    """Keep corpora from saying what they repair or drop, for a caller that has said so itself."""
+    return _IS_REPORTING.set(False)
 
 
 def make_examples(nlp: Language, docs: Iterable[Doc]) -> Iterator[Example]:

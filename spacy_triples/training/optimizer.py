@@ -1,12 +1,14 @@
 """AdamW as the papers use it, inside spaCy's training loop."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 from thinc.api import Optimizer, registry
 
+from ..torch_shim import Masks
 from .memory import reuse_freed_memory
 
 
@@ -21,8 +23,8 @@ def make_adamw(
 ) -> Optimizer:
     """Fused AdamW with one rate for the encoder and one for the heads.
 
-    learn_rate: For the encoder, and for any component that is not ours.
-    head_learn_rate: For our heads.
+    learn_rate: For weights that come trained, and for any component that is not ours.
+    head_learn_rate: For the new weights of our heads.
     total_steps: The rates fall linearly to zero over this many steps; with 0 they are constant.
     warmup: The share of those steps over which the rates first rise.
     weight_decay: For matrices; biases and norms get none.
@@ -80,12 +82,14 @@ class AdamW(Optimizer):
         )
         self._head_factor = head_factor
         self._modules: set[torch.nn.Module] = set()
+        self._inherited: dict[torch.Tensor, torch.Tensor] = {}
         self._fused = torch.optim.AdamW([{"params": [], "factor": 1.0}], fused=True)
 
-    def step_module(self, module: torch.nn.Module, *, pretrained: bool) -> None:
+    def step_module(self, module: torch.nn.Module, *, pretrained: bool, inherited: Masks) -> None:
         """Take the module on if it is new, and apply all waiting gradients."""
         if module not in self._modules:
             self._add(module, 1.0 if pretrained else self._head_factor)
+            self._inherited |= {module.get_parameter(name): inherited[name] for name in inherited}
         self._step()
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
@@ -115,8 +119,23 @@ class AdamW(Optimizer):
             torch.nn.utils.clip_grad_norm_(waiting, self.grad_clip, foreach=True)
         for group in groups:
             group["lr"] = self.learn_rate * group["factor"]
-        self._fused.step()
+        with self._slowing_inherited():
+            self._fused.step()
         self._fused.zero_grad()
+
+    @contextmanager
+    def _slowing_inherited(self) -> Iterator[None]:
+        """Shorten the step of a head's inherited weights to the encoder's.
+
+        At the heads' rate, forty steps on a few sentences erase all that a base model knew.
+        torch has one rate per tensor, and ours hold old and new labels side by side.
+        """
+        before = {weights: weights.detach().clone() for weights in self._inherited}
+        yield
+        with torch.no_grad():
+            for weights, mask in self._inherited.items():
+                slowed = before[weights].lerp(weights, 1 / self._head_factor)
+                weights.copy_(slowed.where(mask, weights))
 
     def _add(self, module: torch.nn.Module, factor: float) -> None:
         reuse_freed_memory()

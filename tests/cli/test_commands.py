@@ -13,7 +13,7 @@ def test_convert_says_what_it_dropped(cli, tmp_path):
     )
     code, _, err = cli("convert", source, "-o", tmp_path / "out.spacy")
     assert code == 0
-    assert "1 texts, 2 entities, 1 triples" in err
+    assert "1 text, 2 entities, 1 triple\n" in err
     assert f"not in the text: 1 (see {source}, line 1)" in err
 
 

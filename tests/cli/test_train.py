@@ -43,12 +43,14 @@ def test_it_leaves_one_folder_and_never_overwrites_it_unasked(train, corpus, tmp
     assert train(corpus, "--overwrite")[0] == 0
 
 
-def test_spacy_train_repeats_the_run(train, tmp_path):
+def test_spacy_train_repeats_the_run(train, tmp_path, caplog):
     records = [
         {"text": f"Ada{n} met Bob.", "triples": [[f"Ada{n}", "r", "Bob"]]} for n in range(100)
     ]
     assert "Holding out 10 of 100" in train(records)[2]
+    assert "entities with no type" not in caplog.text, "train has already said so"
     spacy_train(tmp_path / "model/config.cfg", tmp_path / "again")
+    assert "entities with no type" in caplog.text
     assert_same_weights(tmp_path / "model", tmp_path / "again/model-best")
 
 
