@@ -32,7 +32,6 @@ class Fact(NamedTuple):
 class Rules:
     """What a decoded triple must satisfy.
 
-    threshold: The lowest probability of a relation.
     thresholds: (relations,), the lowest probability of a triple.
     allowed: (types, types, relations), true where a relation may join two types.
     symmetric: (relations,), true where direction means nothing.
