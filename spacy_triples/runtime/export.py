@@ -14,6 +14,10 @@ from ..batching import Ints
 from ._openvino import import_nncf, import_openvino
 from .graph import Graph, Precision
 
+# How much of the activations' range SmoothQuant moves into the weights. On bert-base, NNCF's 0.95
+# leaves the vectors further from float32, and its bias correction brings them no closer.
+_SMOOTHING = 0.85
+
 
 class _LastLayer(torch.nn.Module):
     def __init__(self, encoder: torch.nn.Module) -> None:
@@ -47,6 +51,10 @@ def export_graph(encoder: torch.nn.Module, precision: Precision, samples: Sequen
 def _quantize(model: Any, samples: Sequence[Ints]) -> Any:
     nncf = import_nncf()
     inputs = [[ids[None], np.ones_like(ids[None])] for ids in samples]
+    settings = nncf.AdvancedQuantizationParameters(
+        disable_bias_correction=True,
+        smooth_quant_alphas=nncf.AdvancedSmoothQuantParameters(matmul=_SMOOTHING),
+    )
     # NNCF draws its progress bars on standard output.
     with redirect_stdout(sys.stderr):
         return nncf.quantize(
@@ -54,4 +62,5 @@ def _quantize(model: Any, samples: Sequence[Ints]) -> Any:
             nncf.Dataset(inputs),
             model_type=nncf.ModelType.TRANSFORMER,
             subset_size=len(inputs),
+            advanced_parameters=settings,
         )
