@@ -60,13 +60,10 @@ class MentionFinder:
             is_reversed, gap = pair[1] < pair[0], later[0] - earlier[1]
             return earlier == later, second - first, is_mutual and is_reversed, gap, is_reversed
 
-        pairs = (
-            (first, second)
-            for first in subjects
-            for at in [bisect_left(objects, first)]
-            for second in objects[max(at - 1, 0) : at + 2]
-        )
-        return min(pairs, key=remoteness)
+        # Going through the rarer name keeps a document about one subject from taking squared time.
+        if len(subjects) <= len(objects):
+            return min(_neighbours(subjects, objects), key=remoteness)
+        return min((pair[::-1] for pair in _neighbours(objects, subjects)), key=remoteness)
 
     @cached_property
     def _text(self) -> str:
@@ -115,6 +112,14 @@ class MentionFinder:
 def is_inside_word(text: str, edge: int) -> bool:
     """Whether an offset lies between two letters or digits of a script that uses spaces."""
     return edge > 0 and _INSIDE_WORD.match(text, edge - 1) is not None
+
+
+def _neighbours(places: list[Place], others: list[Place]) -> Iterator[tuple[Place, Place]]:
+    """Each place with the nearest of the others on either side."""
+    for place in places:
+        at = bisect_left(others, place)
+        for other in others[max(at - 1, 0) : at + 2]:
+            yield place, other
 
 
 def _find_all(text: str, part: str) -> Iterator[Place]:

@@ -47,6 +47,7 @@ def test_any_offsets_are_kept_exactly(blank, text, data):
         ("Jose\u0301 saw O’Neil.", "José", "O'Neil", (0, 10)),
         ("Adam won in Cancun in FY1999.", "Cancún", "1999", (12, 24)),
         ("Ada joined Acme. Ada lives here.", "Ada", "Acme", (0, 11)),
+        ("Acme rose. Ada joined Acme. Acme fell.", "Ada", "Acme", (11, 22)),
         ("张三加入了华为", "张三", "华为", (0, 5)),
     ],
 )
