@@ -19,5 +19,6 @@ def import_nncf() -> ModuleType:
     os.environ["NNCF_CI"] = "1"
     import nncf
 
-    nncf.set_log_level(logging.ERROR)
+    # Not nncf.set_log_level, which also silences every handler that others have attached.
+    logging.getLogger("nncf").setLevel(logging.ERROR)
     return nncf
