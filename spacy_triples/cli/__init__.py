@@ -4,6 +4,7 @@ import os
 import sys
 
 import typer
+from thinc.api import ConfigValidationError
 
 from ..errors import TriplesError
 from .convert import convert
@@ -30,6 +31,11 @@ def main() -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would fail again flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except ConfigValidationError as error:
+        # Its last line is the whole section of the config, with the objects made from it.
+        lines = (line for line in str(error).splitlines() if line and not line.startswith("{"))
+        print("Error:", *lines, file=sys.stderr)
         sys.exit(1)
     except (TriplesError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import spacy
 from spacy.language import Language
@@ -28,6 +28,10 @@ FormatOption = Annotated[
 SymmetricOption = Annotated[
     list[str] | None, Option(help="A relation without direction. May be repeated.")
 ]
+ThresholdOption = Annotated[
+    float | None,
+    Option(help="The lowest score of a triple: higher for precision, lower for recall."),
+]
 LangOption = Annotated[str, Option(help="The language, as spaCy's code for it.")]
 
 _WHY_NO_RELATIONS = {
@@ -43,8 +47,13 @@ def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def load_pipeline(model: str, gpu_id: int = -1) -> Language:
-    """A pipeline that writes triples."""
+def load_pipeline(model: str, gpu_id: int = -1, threshold: float | None = None) -> Language:
+    """A pipeline that writes triples.
+
+    threshold: For every extractor in it, instead of their own.
+    """
+    if threshold is not None and not 0 < threshold < 1:
+        raise TriplesError(f"--threshold must lie between 0 and 1, not at {threshold}")
     use_gpu(gpu_id)
     if not (spacy.util.is_package(model) or Path(model, "config.cfg").is_file()):
         remedy = "build one with `spacy-triples train`"
@@ -57,8 +66,13 @@ def load_pipeline(model: str, gpu_id: int = -1) -> Language:
         nlp = spacy.load(model)
     except (ValueError, AttributeError, ImportError, KeyError) as error:
         raise TriplesError(f"cannot load {model!r} as a spaCy pipeline: {error}") from None
-    if not any("doc._.triples" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
+    extractors: list[Any] = [
+        pipe for name, pipe in nlp.pipeline if "doc._.triples" in nlp.get_pipe_meta(name).assigns
+    ]
+    if not extractors:
         raise TriplesError(f"{model!r} has no component that finds triples: {nlp.pipe_names}")
+    for extractor in extractors if threshold else ():
+        extractor.threshold = threshold
     return nlp
 
 
@@ -102,11 +116,11 @@ def read_data(
 def say_thresholds(fitted: Mapping[str, float]) -> None:
     """Give the outcome of `fit_thresholds`."""
     if not fitted:
-        say("The dev data has too few triples to fit thresholds on")
+        say("The dev data has too few triples to calibrate scores or fit thresholds on")
         return
     ((usual, _),) = Counter(fitted.values()).most_common(1)
     others = (f"{label} {value}" for label, value in fitted.items() if value != usual)
-    say(", ".join((f"Thresholds fitted on dev: {usual}", *others)))
+    say(", ".join((f"Scores calibrated. Thresholds fitted on dev: {usual}", *others)))
 
 
 def say_report(report: Report) -> None:

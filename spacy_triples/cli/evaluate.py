@@ -7,7 +7,7 @@ from typing import Annotated
 import spacy
 from typer import Argument, Option
 
-from ..errors import Report
+from ..errors import Report, TriplesError
 from ..formats.files import replacing
 from ..scoring.breakdowns import full_scores
 from ..scoring.matching import compare
@@ -21,6 +21,7 @@ from ._shared import (
     FormatOption,
     GpuOption,
     SymmetricOption,
+    ThresholdOption,
     blank_pipeline,
     load_pipeline,
     read_data,
@@ -40,19 +41,22 @@ def evaluate(
     ] = None,
     format: FormatOption = None,
     symmetric: SymmetricOption = None,
+    threshold: ThresholdOption = None,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Score a pipeline on the raw text of annotations, or score another tool's predictions."""
     if errors:
         check_apart(errors, data, Path(model))
     if _is_predictions(model):
+        if threshold is not None:
+            raise TriplesError(f"--threshold needs a pipeline, but {model} holds predictions")
         nlp, report = blank_pipeline("xx"), Report()
         gold = annotated(list(read_data(nlp, data, format)))
         examples = pair_predictions(nlp, read_data(nlp, Path(model)), gold, report)
         say_report(report)
         comparisons = compare(examples, symmetric=symmetric or ())
     else:
-        nlp = load_pipeline(model, gpu_id)
+        nlp = load_pipeline(model, gpu_id, threshold)
         comparisons = compare_pipeline(nlp, list(read_data(nlp, data, format)), symmetric or ())
     scores = full_scores(comparisons)
     print(json.dumps(scores, indent=2, ensure_ascii=False) if as_json else format_scores(scores))

@@ -12,7 +12,15 @@ from ..errors import Report, TriplesError
 from ..extraction import extract_records
 from ..formats.jsonl import format_record
 from ..formats.texts import list_text_files, read_texts
-from ._shared import GpuOption, ModelArgument, load_pipeline, progress, say, say_report
+from ._shared import (
+    GpuOption,
+    ModelArgument,
+    ThresholdOption,
+    load_pipeline,
+    progress,
+    say,
+    say_report,
+)
 
 
 def extract(
@@ -30,6 +38,7 @@ def extract(
     lines: Annotated[
         bool, Option("--lines", help="Take each line of plain text as a document.")
     ] = False,
+    threshold: ThresholdOption = None,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Find the triples in texts: one JSON record per document, in order."""
@@ -37,7 +46,7 @@ def extract(
     files = list_text_files(inputs, report)
     if output and output.exists() and any(f.exists() and output.samefile(f) for f in files):
         raise TriplesError(f"{output} is also an input; write the results somewhere else")
-    nlp = load_pipeline(model, gpu_id)
+    nlp = load_pipeline(model, gpu_id, threshold)
     texts = (
         text for file in files for text in read_texts(file, report, field=text_field, by_line=lines)
     )

@@ -25,7 +25,7 @@ def optimize(
         float | None, Option(help="The most F1 points that int8 may cost.  [default: 0.5]")
     ] = None,
     thresholds: Annotated[
-        bool, Option("--fit-thresholds", help="First choose each relation's threshold on dev.")
+        bool, Option("--fit-thresholds", help="First calibrate scores and fit thresholds on dev.")
     ] = False,
     overwrite: OverwriteOption = False,
 ) -> None:

@@ -1,9 +1,10 @@
 """`spacy-triples train`."""
 
 import hashlib
+import json
 import shutil
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import spacy
 from spacy.language import Language
@@ -61,7 +62,8 @@ def train(
         str | None, Option(help="The language, as spaCy's code for it; else guessed.")
     ] = None,
     preset: Annotated[
-        Literal["fast", "accurate"], Option(help="A small encoder, or one of base size.")
+        Literal["fast", "accurate", "paper"],
+        Option(help="A small encoder, one of base size, or the method as it was published."),
     ] = "fast",
     encoder: Annotated[
         str | None, Option(help="A model on huggingface.co or a folder, instead of the preset's.")
@@ -70,12 +72,16 @@ def train(
         str | None, Option(help="A trained pipeline to go on from, such as en_epre.")
     ] = None,
     steps: Annotated[
-        int | None, Option(min=1, help="The most batches to train on; else ten epochs.")
+        int | None, Option(min=1, help="The most batches to train on; else as the preset says.")
     ] = None,
     symmetric: SymmetricOption = None,
     cross_sentence: Annotated[
         bool | None,
         Option(help="Whether to link across sentence ends; else decided from the data."),
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A setting of the config. May be repeated."),
     ] = None,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
     fast_cpu: Annotated[
@@ -117,6 +123,7 @@ def train(
             cross_sentence=cross_sentence,
             seed=seed,
             base=(base, base_nlp) if base and base_nlp else None,
+            settings=dict(map(_parse_setting, settings or ())),
         )
     )
     del base_nlp
@@ -130,9 +137,20 @@ def train(
         best = run_training(config, checkpoints, gpu_id=gpu_id)
     # What int8 costs can only be measured where it runs.
     with use_ops("numpy"):
-        _finish(spacy.load(best), prepared, output, fast_cpu=fast_cpu)
+        calibrate = prepared.is_held_out and preset != "paper"
+        _finish(spacy.load(best), prepared, output, calibrate=calibrate, fast_cpu=fast_cpu)
     shutil.rmtree(checkpoints)
     say(f"Saved the pipeline in {output}; load it with spacy.load({str(output)!r})")
+
+
+def _parse_setting(setting: str) -> tuple[str, Any]:
+    name, equals, value = setting.partition("=")
+    if not equals:
+        raise TriplesError(f"--set {setting}: write it as NAME=VALUE, such as training.dropout=0.2")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
 
 
 def _fingerprint(config: Config, docs: list[Doc]) -> str:
@@ -159,12 +177,14 @@ def _claim(output: Path, fingerprint: str, *, overwrite: bool) -> None:
     stamp.write_text(fingerprint)
 
 
-def _finish(nlp: Language, prepared: TrainingData, output: Path, *, fast_cpu: bool) -> None:
+def _finish(
+    nlp: Language, prepared: TrainingData, output: Path, *, calibrate: bool, fast_cpu: bool
+) -> None:
     for encoder in find_encoders(nlp):
         cross_sentence, window = get_reading(encoder)
         how = "across sentence ends" if cross_sentence else "sentence by sentence"
         say(f"The model reads {how}, up to {window} tokens at once")
-    if prepared.is_held_out:
+    if calibrate:
         say_thresholds(fit_thresholds(nlp, prepared.dev))
     if fast_cpu:
         say(str(optimize(nlp, prepared.dev)))

@@ -30,11 +30,10 @@ def load_pretrained(name: str, settings: Mapping[str, Any]) -> tuple[Any, PieceS
     return module, PieceSplitter(tokenizer.backend_tokenizer.to_str(), max_pieces)
 
 
-def encoder_shape(name: str) -> tuple[int, int]:
-    """The width of an encoder's vectors and the size of its vocabulary, without its weights."""
+def encoder_config(name: str) -> Any:
+    """An encoder's Hugging Face config, without its weights."""
     with _loading(name):
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-    return config.hidden_size, config.vocab_size
+        return AutoConfig.from_pretrained(name, trust_remote_code=False)
 
 
 def dump_weights(module: Any, dtype: torch.dtype) -> bytes:

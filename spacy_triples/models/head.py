@@ -18,7 +18,7 @@ class HeadShim(ModuleShim):
         super().__init__()
         self._module_class = module_class
 
-    def build(self, **arguments: int) -> None:
+    def build(self, **arguments: Any) -> None:
         """Create the module with new weights."""
         self.cfg = arguments
         self._model = self._module_class(**arguments).to(get_torch_default_device()).eval()

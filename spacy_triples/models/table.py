@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -14,6 +14,7 @@ from thinc.types import Floats2d
 from ..annotation.gold import Cell
 from ..annotation.passages import Passage
 from ..batching import group_by_length, pad
+from ..errors import TriplesError
 from ..layers.table import TableFiller, Tables
 from .head import HeadShim
 
@@ -51,14 +52,34 @@ type TableGradients = list[tuple[torch.Tensor, torch.Tensor]]
 
 @registry.architectures("spacy_triples.TableFiller.v1")
 def build_table_filler(
-    tok2vec: Model[list[Doc], list[Floats2d]], key_width: int = 64, pair_width: int = 384
+    tok2vec: Model[list[Doc], list[Floats2d]],
+    key_width: int = 64,
+    pair_width: int = 384,
+    parts: Sequence[int] = (1, 1, 1),
+    gate: Literal["concat", "add", "none"] = "concat",
+    links: Literal["spans", "starts"] = "spans",
+    dense_loss: bool = False,
+    normalize: bool = False,
 ) -> Model[TableInput, Iterable[TableBatch]]:
     """EPRE's partition, gates and tables on top of token vectors.
 
     tok2vec: Gives a vector per token; usually a TransformerListener.
     key_width: The width of the entity table's queries and keys, per type. Must be even.
     pair_width: The width of an entity's vector in the relation table.
+    parts: The proportions of the entity, shared and relation part; of two parts; or of one.
+    gate: How a task's part and the shared part are joined.
+    links: What the relation table reads of two entities.
+    dense_loss: Train the relation table on all pairs of tokens, not of candidate entities.
+    normalize: Bring each token's vector to a mean of 0 and a variance of 1.
     """
+    if not (1 <= len(parts) <= 3 and min(parts) > 0):
+        raise TriplesError(f"parts must be one to three numbers above 0, not {list(parts)}")
+    if dense_loss and links != "starts":
+        raise TriplesError('dense_loss is over pairs of tokens, so it needs links = "starts"')
+    options = {
+        "key_width": key_width, "pair_width": pair_width, "parts": list(parts), "gate": gate,
+        "links": links, "dense_loss": dense_loss, "normalize": normalize,
+    }  # fmt: skip
     return Model(
         "spacy_triples.table_filler",
         _forward,
@@ -66,7 +87,7 @@ def build_table_filler(
         layers=[tok2vec],
         refs={"tok2vec": tok2vec},
         shims=[HeadShim(TableFiller)],
-        attrs={"widths": {"key_width": key_width, "pair_width": pair_width}, "dropout_rate": 0.0},
+        attrs={"options": options, "dropout_rate": 0.0},
     )
 
 
@@ -76,7 +97,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     tok2vec.initialize(X=X)
     shim: Any = model.shims[0]
     width = tok2vec.predict(X)[0].shape[1]
-    shim.build(width=width, types=Y[0], relations=Y[1], **model.attrs["widths"])
+    shim.build(width=width, types=Y[0], relations=Y[1], **model.attrs["options"])
 
 
 def add_labels(model: Model, *, types: int, relations: int) -> None:

@@ -1,38 +1,47 @@
-"""The binary cross-entropy of both tables."""
+"""The loss of both tables."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..annotation.gold import PassageGold
+from ..annotation.gold import Cell, PassageGold
 from ..annotation.schema import UNTYPED
 from ..layers.table import Tables
 from .table import TableBatch, TableGradients
 from .table_labels import TableLabels
 
-_BOUNDARY_SMOOTHING = 0.1
+
+class Objective(NamedTuple):
+    """The component's settings of these names."""
+
+    symmetric: Collection[str]
+    boundary_smoothing: float
+    label_contrast: float
 
 
 def table_loss(
     batches: Sequence[TableBatch],
     golds: Sequence[PassageGold],
     labels: TableLabels,
-    symmetric: Collection[str],
+    objective: Objective,
 ) -> tuple[float, TableGradients]:
     """The loss, summed over cells and averaged over passages, and its gradients."""
     total = 0.0
     gradients: TableGradients = []
     for passages, tables in batches:
         batch_golds = [golds[index] for index in passages]
-        entity_loss, d_entities = _cross_entropy(
-            tables.entity_logits, *_entity_targets(tables, batch_golds, labels)
-        )
-        relation_loss, d_relations = _cross_entropy(
-            tables.relation_logits,
-            *_relation_targets(tables, batch_golds, labels, symmetric),
-        )
+        targets, counted = _entity_targets(tables, batch_golds, labels)
+        targets = _smooth(targets, objective.boundary_smoothing)
+        entity_loss, d_entities = _cross_entropy(tables.entity_logits, targets, counted)
+        targets, counted = _relation_targets(tables, batch_golds, labels, objective.symmetric)
+        relation_loss, d_relations = _cross_entropy(tables.relation_logits, targets, counted)
+        if weight := objective.label_contrast:
+            loss, gradient = _contrast(tables.relation_logits, targets, counted)
+            relation_loss += weight * loss
+            d_relations += weight * gradient
         total += float(entity_loss + relation_loss) / len(golds)
         gradients.append((d_entities / len(golds), d_relations / len(golds)))
     return total, gradients
@@ -42,6 +51,16 @@ def _cross_entropy(logits: Tensor, targets: Tensor, counted: Tensor) -> tuple[Te
     logits = logits.detach()
     losses = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
     return losses.where(counted, 0).sum(), (logits.sigmoid() - targets).where(counted, 0)
+
+
+def _contrast(logits: Tensor, targets: Tensor, counted: Tensor) -> tuple[Tensor, Tensor]:
+    """The softmax loss over the labels of each related pair.
+
+    Among hundreds of labels each starts too unlikely for its own loss to tell it from the others.
+    """
+    log_probs = logits.detach().where(counted, torch.finfo().min).log_softmax(dim=1)
+    shares = functional.normalize(targets * counted, p=1, dim=1)
+    return -(shares * log_probs).sum(), log_probs.exp() * shares.sum(dim=1, keepdim=True) - shares
 
 
 def _entity_targets(
@@ -64,7 +83,7 @@ def _entity_targets(
         # An entity without a type may be of any.
         is_other = tables.spans.new_tensor([label != UNTYPED for label in types]).bool()
         counted &= ~(targets[..., types.index(UNTYPED), None].bool() & is_other & (targets == 0))
-    return _smooth(targets), counted
+    return targets, counted
 
 
 def _overlaps(is_entity: Tensor) -> Tensor:
@@ -73,16 +92,16 @@ def _overlaps(is_entity: Tensor) -> Tensor:
     return starts_by_the_end.flip(1).cumsum(dim=1).flip(1) > 0
 
 
-def _smooth(targets: Tensor) -> Tensor:
-    """Move a little of each entity's target to the four spans that differ by one token.
+def _smooth(targets: Tensor, share: float) -> Tensor:
+    """Move a share of each entity's target to the four spans that differ by one token.
 
     Annotators disagree most about edges, and a model that is sure of them overfits.
     """
     padded = functional.pad(targets, (0, 0, 1, 1, 1, 1))
     rows = padded[:, :-2, 1:-1] + padded[:, 2:, 1:-1]
     columns = padded[:, 1:-1, :-2] + padded[:, 1:-1, 2:]
-    spread = (rows + columns) * (_BOUNDARY_SMOOTHING / 4)
-    return torch.maximum(targets * (1 - _BOUNDARY_SMOOTHING), spread)
+    spread = (rows + columns) * (share / 4)
+    return torch.maximum(targets * (1 - share), spread)
 
 
 def _relation_targets(
@@ -91,13 +110,17 @@ def _relation_targets(
     relations = labels["relations"]
     spans = [(row, (first, last)) for row, first, last in tables.spans.tolist()]
     pairs = {(spans[a], spans[b]): at for at, (a, b) in enumerate(tables.pairs.tolist())}
+
+    def span(row: int, cell: Cell) -> tuple[int, Cell]:
+        return row, (cell[0], cell[0]) if tables.is_dense else cell
+
     cells = []
     for row, gold in enumerate(golds):
         for subject, relation, object_ in gold.triples:
             column = relations.index(relation)
-            cells.append((pairs[(row, subject), (row, object_)], column))
+            cells.append((pairs[span(row, subject), span(row, object_)], column))
             if relation in symmetric:
-                cells.append((pairs[(row, object_), (row, subject)], column))
+                cells.append((pairs[span(row, object_), span(row, subject)], column))
     annotated = tables.spans.new_tensor([gold.has_triples for gold in golds]).bool()
     taught = annotated.new_tensor([r not in labels["inherited_relations"] for r in relations])
     counted = annotated[tables.spans[tables.pairs[:, 0], :1]] & taught

@@ -1,9 +1,10 @@
 """From the tables of a batch to what the decoder needs for each passage."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..annotation.passages import Passage
 from ..annotation.schema import UNTYPED
@@ -67,10 +68,8 @@ def by_passage(tables: Tables) -> Iterator[tuple[int, PassageOutput]]:
             yield row, PassageOutput(spans[own, 1:], type_probs[own], square)
 
 
-def make_rules(
-    labels: TableLabels, thresholds: Mapping[str, float], symmetric: Collection[str]
-) -> Rules:
-    """What the decoder may give. What is allowed to an untyped entity is allowed to any."""
+def seen_combinations(labels: TableLabels) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """`Rules.allowed` and `Rules.nesting`. What an untyped entity may do, any may."""
     size = len(labels["types"])
     types = {t: slice(None) if t == UNTYPED else at for at, t in enumerate(labels["types"])}
     relations = {label: at for at, label in enumerate(labels["relations"])}
@@ -80,9 +79,4 @@ def make_rules(
     nesting = np.zeros((size, size), dtype=bool)
     for first, second in labels["nesting"]:
         nesting[types[first], types[second]] = True
-    return Rules(
-        np.array([thresholds[label] for label in relations]),
-        allowed,
-        np.array([label in symmetric for label in relations], dtype=bool),
-        nesting | nesting.T,
-    )
+    return allowed, nesting | nesting.T

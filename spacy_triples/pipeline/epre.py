@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
@@ -16,19 +17,22 @@ from ..annotation.gold import PassageGold, align_gold
 from ..annotation.passages import Passage, Reading, split_passages
 from ..annotation.storage import add_entities, get_entities, has_triples_set, replace_triples
 from ..annotation.triple import Triple
-from ..decoding.table import Extraction
+from ..decoding.calibration import Calibration
+from ..decoding.table import Extraction, Rules
 from ..devices import using_device_of
 from ..encoder.model import find_encoders, widen_reading
 from ..encoder.output import require_encoder_output
 from ..errors import Report, TriplesError
 from ..models.table import TableBatch, TableGradients, TableInput, add_labels
 from ..models.table_labels import TableLabels, add_combinations, survey
-from ..models.table_loss import table_loss
-from ..models.table_output import by_passage, make_rules
+from ..models.table_loss import Objective, table_loss
+from ..models.table_output import by_passage, seen_combinations
 from ..tokenizers import learn_cuts
 from ._given import GivenEntities
 
 DEFAULT_THRESHOLD = 0.5
+# With late entities, a span of this probability can still be saved by a triple.
+_LATE_CANDIDATE = 0.1
 # In training, the best few spans above a low logit join the gold ones, so that the relation table
 # learns to refuse the entity table's mistakes.
 _TRAINING_MIN_LOGIT, _TRAINING_ENTITIES = -1.0, 8
@@ -45,6 +49,10 @@ class Epre(TrainablePipe):
         *,
         threshold: float | None,
         entity_threshold: float,
+        late_entities: bool,
+        type_constraints: bool,
+        boundary_smoothing: float,
+        label_contrast: float,
         symmetric: Sequence[str],
         entities_from: str | None,
         label_map: Mapping[str, str | None],
@@ -59,7 +67,10 @@ class Epre(TrainablePipe):
         self.name = name
         self.threshold = threshold
         self.entity_threshold = entity_threshold
+        self.late_entities = late_entities
+        self.type_constraints = type_constraints
         self.symmetric = tuple(symmetric)
+        self._objective = Objective(self.symmetric, boundary_smoothing, label_contrast)
         self.entities_from = entities_from
         self.label_map = dict(label_map)
         self.scorer = scorer
@@ -102,6 +113,15 @@ class Epre(TrainablePipe):
     def set_fitted_thresholds(self, thresholds: Mapping[str, float]) -> None:
         """Keep thresholds with the weights. The `threshold` setting overrides them."""
         self.cfg["thresholds"] |= thresholds
+
+    @property
+    def calibration(self) -> Calibration:
+        """What turns its raw confidence into scores. It is kept with the weights."""
+        return Calibration(*self.cfg.get("calibration", ()))
+
+    @calibration.setter
+    def calibration(self, calibration: Calibration) -> None:
+        self.cfg["calibration"] = list(calibration)
 
     def initialize(
         self,
@@ -154,20 +174,22 @@ class Epre(TrainablePipe):
         if earlier:
             add_labels(self.model, types=sizes[0], relations=sizes[1])
         else:
+            self.calibration = Calibration()
             sample: Any = [Doc(self.vocab, words=["sample"])]
             self.model.initialize(X=sample, Y=sizes)
 
     def predict(self, docs: Iterable[Doc]) -> list[Extraction]:
         """Extract from Docs without changing them."""
         docs = list(docs)
-        rules = make_rules(self.label_data, self.thresholds, self.symmetric)
+        rules = self._rules()
         found = [Extraction() for _ in docs]
         per_doc = [split_passages(doc, self.reading) for doc in docs]
         passages = [(at, passage) for at, own in enumerate(per_doc) for passage in own]
         if not passages:
             return found
         require_encoder_output(self.model, docs, self.name)
-        min_logit = math.log(self.entity_threshold / (1 - self.entity_threshold))
+        lowest = min(self.entity_threshold, _LATE_CANDIDATE if self.late_entities else 1)
+        min_logit = math.log(lowest / (1 - lowest))
         inputs = TableInput(docs, passages, min_logit, max_entities=self.reading.window // 2)
         if given := self._given():
             cells = [
@@ -183,7 +205,7 @@ class Epre(TrainablePipe):
                         output = given.retype(output, cells[members[row]])
                     output.decode_into(found[at], passage, rules)
         for extraction in found if not given else ():
-            extraction.drop_clashes(rules)
+            extraction.settle_entities(rules)
         return found
 
     def set_annotations(self, docs: Iterable[Doc], extractions: Iterable[Extraction]) -> None:
@@ -223,7 +245,7 @@ class Epre(TrainablePipe):
         cells = [[cell for cell, _ in gold.entities] for gold in golds]
         inputs = TableInput(docs, passages, _TRAINING_MIN_LOGIT, _TRAINING_ENTITIES, cells)
         batches, backprop = self.model.begin_update(inputs)
-        loss, gradients = table_loss(list(batches), golds, self.label_data, self.symmetric)
+        loss, gradients = table_loss(list(batches), golds, self.label_data, self._objective)
         backprop(gradients)  # type: ignore[arg-type]  # thinc types gradients as outputs
         if sgd:
             self.finish_update(sgd)
@@ -235,7 +257,7 @@ class Epre(TrainablePipe):
     ) -> tuple[float, TableGradients]:
         """The loss of the model's training output for these examples, and its gradients."""
         _, golds = self._align(examples)
-        return table_loss(list(scores), golds, self.label_data, self.symmetric)
+        return table_loss(list(scores), golds, self.label_data, self._objective)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Score the triples that this component wrote."""
@@ -243,6 +265,18 @@ class Epre(TrainablePipe):
             return {}
         return self.scorer(
             examples, source=self.name, symmetric=self.symmetric, optional=self.inherited_labels
+        )
+
+    def _rules(self) -> Rules:
+        allowed, nesting = seen_combinations(self.label_data)
+        return Rules(
+            thresholds=self.calibration.inverse()(np.array([*self.thresholds.values()])),
+            allowed=allowed | (not self.type_constraints),
+            symmetric=np.array([label in self.symmetric for label in self.labels], dtype=bool),
+            nesting=nesting | (not self.type_constraints),
+            sure=self.entity_threshold,
+            is_late=self.late_entities,
+            calibration=self.calibration,
         )
 
     def _given(self) -> GivenEntities | None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .matching import Comparison, Sides
+from .reliability import reliability
 from .triples import OVERALL, score_by, score_triples, summarize
 
 _MANY = 5
@@ -23,6 +24,7 @@ def full_scores(comparisons: Sequence[Comparison]) -> dict[str, Any]:
         "by_density": _by_text(comparisons, "entities", _density),
         "by_length": score_by(comparisons, "entities", _length),
         "by_role": score_by(comparisons, "entities", _Roles()),
+        "reliability": reliability(comparisons),
     }
 
 

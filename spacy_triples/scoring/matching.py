@@ -1,6 +1,6 @@
 """Which found triples and entities are gold ones, by character offsets or by strings."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from spacy.tokens import Span
@@ -77,7 +77,9 @@ def _sides(
         for triple in triples:
             subject, relation, object_ = triple
             pair = [identify(subject), identify(object_)]
-            found[relation, *(sorted(pair) if relation in symmetric else pair)] = triple
+            key = relation, *(sorted(pair) if relation in symmetric else pair)
+            if key not in found or _score(triple) > _score(found[key]):
+                found[key] = triple
         return found
 
     doc, has_gold = example.predicted, has_triples_set(example.reference)
@@ -93,6 +95,16 @@ def _sides(
     }
     entities = {typed(e): e for e in get_entities(doc) if typed(e)[2] not in ignored}
     return sides | {"entities": Sides(entities, {typed(e): e for e in gold_entities})}
+
+
+def main_matching(comparisons: Sequence[Comparison]) -> str:
+    """The matching to decide by. Gold without types is mostly strings, which name no mention."""
+    types = {key[2] for comparison in comparisons for key in comparison.sides["entities"].gold}
+    return "string" if types == {UNTYPED} else "strict"
+
+
+def _score(triple: Any) -> float:
+    return getattr(triple, "score", 0.0)
 
 
 def place(span: Span) -> tuple[int, int]:

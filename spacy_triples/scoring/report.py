@@ -37,6 +37,12 @@ def format_scores(scores: Mapping[str, Any], *, brief: bool = False) -> str:
             figures = "".join(f"{100 * row[part]:7.1f}" for part in "prf") + f"{row['gold']:8,}"
             bounds = " to ".join(f"{100 * bound:.1f}" for bound in intervals.get(name, ()))
             lines.append(f"  {name}{' ' * (width - _width(name) - 2)}{figures}   {bounds}".rstrip())
+    if not brief and len(scores["reliability"]) > 1:
+        lines += ["", "By score".ljust(width) + "      P   found"]
+        lines += [
+            f"  near {row['near']}".ljust(width) + f"{100 * row['p']:7.1f}{row['found']:8,}"
+            for row in scores["reliability"]
+        ]
     return "\n".join(lines[1:])
 
 

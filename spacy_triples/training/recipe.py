@@ -1,37 +1,59 @@
 """From a few choices and the size of the data to a training config."""
 
 import math
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import as_file, files
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from spacy.language import Language
-from spacy.util import load_config
+from spacy.util import dot_to_object, load_config, set_dot_to_object
 from thinc.api import Config
 
 from ..encoder.model import find_encoders, get_shim
-from ..encoder.pretrained import encoder_shape
+from ..encoder.pretrained import encoder_config
 from ..errors import TriplesError
 from .corpus import Part
 
-type Preset = Literal["fast", "accurate"]
+type Preset = Literal["fast", "accurate", "paper"]
 
-# For English, and for other languages.
-_ENCODERS: dict[Preset, tuple[str, str]] = {
-    "fast": (
-        "sentence-transformers/all-MiniLM-L6-v2",
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+
+class _Plan(NamedTuple):
+    """What a preset chooses.
+
+    english, multilingual: Its encoders.
+    learn_rate: For an encoder of base size.
+    frozen_share: Of the encoder's layers, from the bottom. A quarter saves a third of a step.
+    """
+
+    english: str
+    multilingual: str
+    epochs: int = 10
+    max_steps: int = 6000
+    learn_rate: float = 5e-5
+    frozen_share: float = 0.0
+
+
+_MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
+_PLANS: dict[Preset, _Plan] = {
+    "fast": _Plan(_MINI_LM, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
+    "accurate": _Plan(
+        "FacebookAI/roberta-base", _MULTILINGUAL_BERT, learn_rate=7e-5, frozen_share=0.25
     ),
-    "accurate": ("google-bert/bert-base-cased", "google-bert/bert-base-multilingual-cased"),
+    "paper": _Plan(
+        "google-bert/bert-base-cased", _MULTILINGUAL_BERT, epochs=100, max_steps=sys.maxsize
+    ),
 }
-_EPOCHS = 10
-_MIN_STEPS, _MAX_STEPS = 400, 6000
+_MIN_STEPS = 400
 _EVALUATIONS, _PATIENCE = 10, 4
-_SMALL_WIDTH, _SMALL_LEARN_RATE = 512, 2e-4
+_SMALL_WIDTH, _SMALL_LEARN_RATE = 512, 3e-4
 # A multilingual vocabulary is most of an encoder's weights, and updating it most of a step.
 _LARGE_VOCABULARY = 100_000
+# Attention has a fused kernel on a CPU only without dropout.
+_ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout")
 # A trained encoder forgets what it knows at the rate that a new one needs.
 _BASE_RATE_FACTOR = 0.4
 
@@ -53,6 +75,7 @@ class Recipe:
     encoder, steps: None for the preset's encoder, and for steps that suit `sentences`.
     cross_sentence: None to decide from the data.
     base: The name of a pipeline to go on from, and that pipeline.
+    settings: Values that replace those of the finished config, by their dotted names.
     """
 
     method: str
@@ -68,11 +91,13 @@ class Recipe:
     cross_sentence: bool | None
     seed: int
     base: tuple[str, Language] | None
+    settings: Mapping[str, Any]
 
 
 def make_config(recipe: Recipe) -> Config:
     """A method's shipped config, fitted to the data."""
-    method, encoder = recipe.method, recipe.encoder or _ENCODERS[recipe.preset][recipe.lang != "en"]
+    method, plan, is_paper = recipe.method, _PLANS[recipe.preset], recipe.preset == "paper"
+    encoder = recipe.encoder or (plan.english if recipe.lang == "en" else plan.multilingual)
     overrides: dict[str, Any] = {
         "nlp.lang": recipe.lang,
         "system.seed": recipe.seed,
@@ -81,29 +106,44 @@ def make_config(recipe: Recipe) -> Config:
         f"initialize.components.{method}.cross_sentence": recipe.cross_sentence,
         f"initialize.components.{method}.entities_only": not recipe.has_relations,
     }
-    with as_file(files("spacy_triples.configs") / f"{method}.cfg") as path:
+    file = f"{method}_paper.cfg" if is_paper else f"{method}.cfg"
+    with as_file(files("spacy_triples.configs") / file) as path:
         config = load_config(path, overrides=overrides, interpolate=False)
     for name, source in (("train", recipe.train), ("dev", recipe.dev)):
         config["paths"][name] = str(source.path)
         config["corpora"][name] |= {"part": source.part, "format": source.format}
     training = config["training"]
-    suited = _EPOCHS * recipe.sentences // training["batcher"]["size"]
-    training |= schedule(recipe.steps or min(max(suited, _MIN_STEPS), _MAX_STEPS))
-    training["patience"] = _PATIENCE * training["eval_frequency"]
+    suited = plan.epochs * recipe.sentences // training["batcher"]["size"]
+    training |= schedule(recipe.steps or min(max(suited, _MIN_STEPS), plan.max_steps))
+    training["patience"] = 0 if is_paper else _PATIENCE * training["eval_frequency"]
     # Entities are learnt first, so counting them keeps an early stop from coming too early.
     training["score_weights"] = {"triples_strict_f": 0.9, "triples_entities_f": 0.1}
     if recipe.base:
         width = _go_on_from(config, method, *recipe.base)
     else:
-        width, vocabulary = encoder_shape(encoder)
-        config["components"]["transformer"]["model"]["frozen_layers"] = int(
-            vocabulary > _LARGE_VOCABULARY
-        )
-    if width <= _SMALL_WIDTH:
-        training["optimizer"]["learn_rate"] = _SMALL_LEARN_RATE
-    if recipe.base:
-        training["optimizer"]["learn_rate"] *= _BASE_RATE_FACTOR
+        described = encoder_config(encoder)
+        width = described.hidden_size
+        if not is_paper:
+            config["components"]["transformer"]["model"] |= _cheaper_steps(described, plan)
+    rate = _SMALL_LEARN_RATE if width <= _SMALL_WIDTH else plan.learn_rate
+    training["optimizer"]["learn_rate"] = rate * (_BASE_RATE_FACTOR if recipe.base else 1)
+    for name, value in recipe.settings.items():
+        try:
+            dot_to_object(config, name)
+        except KeyError:
+            raise TriplesError(f"--set {name}: configs/{file} has no such setting") from None
+        set_dot_to_object(config, name, value)
     return config
+
+
+def _cheaper_steps(described: Any, plan: _Plan) -> dict[str, Any]:
+    """Settings for the encoder that has this Hugging Face config."""
+    dropouts = [name for name in _ATTENTION_DROPOUTS if hasattr(described, name)]
+    frozen = int(described.num_hidden_layers * plan.frozen_share)
+    return {
+        "frozen_layers": max(frozen, int(described.vocab_size > _LARGE_VOCABULARY)),
+        "transformer_config": dict.fromkeys(dropouts, 0.0),
+    }
 
 
 def _go_on_from(config: Config, method: str, name: str, base: Language) -> int:

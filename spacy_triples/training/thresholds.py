@@ -1,4 +1,4 @@
-"""Choosing the lowest score of each relation on dev data."""
+"""Calibrating scores on dev data, and choosing the lowest score of each relation."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,20 +8,22 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..scoring.matching import compare
+from ..decoding.calibration import Calibration, Outcome, fit_calibration
+from ..scoring.matching import Comparison, compare, main_matching
+from ..scoring.reliability import judge
 from .evaluate import predict
 
 _GRID = np.arange(10, 91, 5) / 100
 _DEFAULT = 0.5
+_LOWEST_RAW_SCORE = 0.05
 # Fewer gold triples than this say more about chance than about a threshold.
 MIN_GOLD = 50
 
-# A triple's score, and whether it is right.
-type Outcome = tuple[float, bool]
-
 
 def fit_thresholds(nlp: Language, dev: Sequence[Doc]) -> dict[str, float]:
-    """Give each relation with enough gold triples its own threshold, and the rest a shared one.
+    """Calibrate each extractor, and set its thresholds on the calibrated scores.
+
+    A relation with enough gold triples gets its own threshold, and the rest a shared one.
 
     RETURNS: The thresholds that were set; none if the dev data is too small.
     """
@@ -30,24 +32,34 @@ def fit_thresholds(nlp: Language, dev: Sequence[Doc]) -> dict[str, float]:
     for name, pipe in nlp.pipeline:
         if not hasattr(pipe, "set_fitted_thresholds"):
             continue
-        setting, pipe.threshold = pipe.threshold, float(_GRID[0])
-        try:
-            comparisons = compare(predict(nlp, dev), source=name, symmetric=pipe.symmetric)
-        finally:
-            pipe.threshold = setting
-        outcomes: dict[str, list[Outcome]] = defaultdict(list)
-        gold: Counter[str] = Counter()
-        for found, expected in (comparison.sides["strict"] for comparison in comparisons):
-            gold.update(key[0] for key in expected)
-            for key, triple in found.items():
-                outcomes[key[0]].append((triple.score, key in expected))
+        comparisons = _compare_raw(nlp, name, dev)
+        matching = main_matching(comparisons)
+        gold = Counter(key[0] for c in comparisons for key in c.sides[matching].gold)
+        if gold.total() < MIN_GOLD:
+            continue
         taught = [r for r in pipe.labels if gold[r] or r not in pipe.inherited_labels]
-        if gold.total() >= MIN_GOLD:
-            shared = best_threshold([o for r in taught for o in outcomes[r]], gold.total())
-            own = {r: best_threshold(outcomes[r], gold[r]) for r in taught if gold[r] >= MIN_GOLD}
-            pipe.set_fitted_thresholds(dict.fromkeys(taught, shared) | own)
-            fitted |= dict.fromkeys(taught, shared) | own
+        judged = [(t, is_right) for t, is_right in judge(comparisons) if t.relation in taught]
+        pipe.calibration = fit_calibration([(t.score, is_right) for t, is_right in judged])
+        scores = pipe.calibration(np.array([triple.score for triple, _ in judged]))
+        outcomes: dict[str, list[Outcome]] = defaultdict(list)
+        for score, (triple, is_right) in zip(scores, judged, strict=True):
+            outcomes[triple.relation].append((score, is_right))
+        shared = best_threshold([o for r in taught for o in outcomes[r]], gold.total())
+        own = {r: best_threshold(outcomes[r], gold[r]) for r in taught if gold[r] >= MIN_GOLD}
+        pipe.set_fitted_thresholds(dict.fromkeys(taught, shared) | own)
+        fitted |= dict.fromkeys(taught, shared) | own
     return fitted
+
+
+def _compare_raw(nlp: Language, name: str, dev: Sequence[Doc]) -> list[Comparison]:
+    """With uncalibrated scores, and far more triples than any threshold would let through."""
+    pipe: Any = nlp.get_pipe(name)
+    settings = pipe.threshold, pipe.calibration
+    pipe.threshold, pipe.calibration = _LOWEST_RAW_SCORE, Calibration()
+    try:
+        return compare(predict(nlp, dev), source=name, symmetric=pipe.symmetric)
+    finally:
+        pipe.threshold, pipe.calibration = settings
 
 
 def best_threshold(outcomes: Sequence[Outcome], gold: int) -> float:

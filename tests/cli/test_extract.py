@@ -51,3 +51,11 @@ def test_a_text_past_max_length_keeps_its_offsets(optimized_path):
     (record,) = extract_records(nlp, [{"text": text}], Report())
     assert facts(record_to_doc(nlp, record)) == whole
     assert len(whole) == 40
+
+
+def test_the_threshold_trades_recall_for_precision(cli, optimized_path, tmp_path):
+    (tmp_path / "a.txt").write_text("Ada joined Acme.")
+    command = ("extract", optimized_path, tmp_path / "a.txt", "--threshold")
+    counts = [len(json.loads(cli(*command, value)[1])["triples"]) for value in (1e-9, 0.5, 0.9999)]
+    assert counts == [2, 1, 0]
+    assert "between 0 and 1" in cli(*command, 90)[2]

@@ -100,3 +100,25 @@ def test_relations_across_sentences_and_edges_inside_tokens(train, tmp_path):
     train([record], steps=200)
     found = facts(spacy.load(tmp_path / "model")(text))
     assert found == [("U.S.", "led", "Bob"), ("Bob", "ran", "Acme")]
+
+
+def test_the_paper_preset_and_settings_of_the_config(train, corpus, tmp_path):
+    assert train(corpus, "--preset", "paper", "--set", "components.epre.model.gate=add")[0] == 0
+    config = spacy.load(tmp_path / "model").config.interpolate()
+    head, rates = config["components"]["epre"]["model"], config["training"]["optimizer"]
+    assert (head["links"], head["dense_loss"], head["gate"]) == ("starts", True, "add")
+    assert rates["head_learn_rate"] == rates["learn_rate"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("training.dropout", "NAME=VALUE"),
+        ("training.dropuot=0", "no such setting"),
+        ("training.dropout=much", "dropout"),
+        ("components.epre.model.gate=cat", "gate"),
+    ],
+)
+def test_a_wrong_setting_is_named(train, corpus, setting, message):
+    code, _, err = train(corpus, "--set", setting)
+    assert (code, message in err.partition("Error: ")[2]) == (1, True)

@@ -35,9 +35,13 @@ def test_modules_import_only_from_lower_levels(root):
 
 def test_libraries_stay_in_their_folders(root):
     homes = {"openvino": "runtime", "nncf": "runtime", "spacy_transformers": "encoder"}
-    for own, (package, *_) in imports(root):
+    for own, (package, *inner) in imports(root):
         assert homes.get(package, own) == own
-        assert own != "layers" or package in ("torch", "typing")
+        assert (
+            own != "layers"
+            or package in ("torch", "typing", "collections", "math")
+            or inner[0] == own
+        )
 
 
 def test_every_folder_is_in_the_wheel(root):

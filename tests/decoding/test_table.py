@@ -1,22 +1,30 @@
 import numpy as np
+import pytest
 
+from spacy_triples.decoding.calibration import Calibration
 from spacy_triples.decoding.table import Extraction, Rules
 
 SPANS = np.array([[0, 1], [0, 2], [4, 5]])
 TYPE_PROBS = np.array([[0.6, 0.1], [0.9, 0.1], [0.1, 0.8]])
 
 
-def decode(cells, *, nested=True, symmetric=False, allowed=True, windows=([0, 1, 2],)):
+def decode(
+    cells, *, nested=True, symmetric=False, allowed=True, windows=([0, 1, 2],), **other_rules
+):
     probs = np.zeros((3, 3, 1))
     for cell, prob in cells.items():
         probs[cell] = prob
     rules = Rules(
-        np.array([0.5]), np.full((2, 2, 1), allowed), np.array([symmetric]), np.full((2, 2), nested)
+        np.array([0.5]),
+        np.full((2, 2, 1), allowed),
+        np.array([symmetric]),
+        np.full((2, 2), nested),
+        **{"sure": 0.5, "is_late": False, "calibration": Calibration()} | other_rules,
     )
     found = Extraction()
     for window in windows:
         found.add_passage(SPANS[window], TYPE_PROBS[window], probs[window][:, window], rules)
-    found.drop_clashes(rules)
+    found.settle_entities(rules)
     entities, facts = found.entities, found.facts
     return len(entities), {(f.subject[:2], f.object[:2]): prob for f, prob in facts.items()}
 
@@ -38,3 +46,16 @@ def test_a_symmetric_relation_is_given_once_in_text_order():
 
 def test_unseen_type_pairs_are_refused():
     assert decode({(0, 2): 1.0}, allowed=False)[1] == {}
+
+
+def test_an_unsure_entity_needs_a_triple_and_may_not_nest():
+    late = {"is_late": True, "sure": 0.85}
+    assert decode({}, **late) == (1, {})
+    assert decode({(1, 2): 0.55}, **late) == (1, {})
+    score = pytest.approx((0.9 * 0.8) ** 0.5)
+    assert decode({(1, 2): 1.0, (0, 2): 1.0}, **late) == (2, {((0, 2), (4, 5)): score})
+
+
+def test_scores_are_calibrated():
+    found = decode({(1, 2): 0.75}, calibration=Calibration(2.0, 0.0))
+    assert found[1] == {((0, 2), (4, 5)): pytest.approx(0.9)}

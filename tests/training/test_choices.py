@@ -87,3 +87,15 @@ def test_warnings_name_what_cannot_be_learnt(blank):
     assert "cannot be learnt: other 1" in said
     assert "works_for and Works for are learnt as different" in said
     assert "every text states a relation" in said
+
+
+def test_scores_are_calibrated_to_how_often_they_are_right(trained_path, blank, tmp_path):
+    nlp, text = spacy.load(trained_path), "Ada joined Acme."
+    record = {"text": text, "triples": [["Ada", "works_for", "Acme"]]}
+    dev = [record_to_doc(blank, r) for r in [record] * 60 + [record | {"triples": []}] * 40]
+    thresholds.fit_thresholds(nlp, dev)
+    nlp.to_disk(tmp_path)
+    (triple,) = spacy.load(tmp_path)(text)._.triples
+    assert triple.score == pytest.approx(0.6, abs=0.03)
+    nlp.get_pipe("epre").threshold = 0.7
+    assert not nlp(text)._.triples
