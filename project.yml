@@ -5,7 +5,7 @@ description: >
   The corpora and their settings are in `assets/corpora.toml`.
 
 vars:
-  # starter, ade, scierc, conll04, webnlg or webnlg_star
+  # starter, ade, ade1, ade2, scierc, conll04, webnlg, webnlg_star or nyt
   corpus: "starter"
   # A folder that holds the corpus's files, to use instead of downloading them.
   source: "upstream"
@@ -54,9 +54,9 @@ commands:
     deps: ["training/${vars.corpus}/model-best"]
 
   - name: optimize
-    help: "Add the int8 encoder, checking its cost on the dev set"
+    help: "Calibrate scores and add the int8 encoder, both on the dev set"
     script:
-      - "python -m spacy_triples optimize training/${vars.corpus}/model-best -o training/${vars.corpus}/optimized --dev corpus/${vars.corpus}/dev.spacy --overwrite"
+      - "python -m spacy_triples optimize training/${vars.corpus}/model-best -o training/${vars.corpus}/optimized --dev corpus/${vars.corpus}/dev.spacy --fit-thresholds --overwrite"
     deps: ["training/${vars.corpus}/model-best", "corpus/${vars.corpus}/dev.spacy"]
     outputs: ["training/${vars.corpus}/optimized"]
 

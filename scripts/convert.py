@@ -1,5 +1,6 @@
 """Convert a fetched corpus to DocBins."""
 
+import random
 import sys
 
 import typer
@@ -20,6 +21,11 @@ def main(name: str) -> None:
         parts = {part: list(read_data(nlp, corpus.raw(part))) for part in corpus.files}
     except TriplesError as error:
         sys.exit(f"Error: {error}")
+    if corpus.test_sample:
+        parts["test"] = random.Random(0).sample(parts["train"], corpus.test_sample)
+    if corpus.test_sample or corpus.train_holds_test:
+        held = {doc.text for doc in parts["test"]}
+        parts["train"] = [doc for doc in parts["train"] if doc.text not in held]
     if "dev" not in parts:
         parts["train"], parts["dev"] = split_off_dev(parts["train"])
     for part, docs in parts.items():

@@ -2,20 +2,28 @@
 
 import sys
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """One table of assets/corpora.toml. It has a `url`, or a `folder` in this project."""
+    """One table of assets/corpora.toml. It has a `url`, or a `folder` in this project.
+
+    like: The corpus whose entries it has where it gives none of its own.
+    test_sample: With no test file, so many training texts are drawn as the test set.
+    train_holds_test: The training file is the whole corpus, so the test texts are taken out.
+    """
 
     name: str
     package: str
     credit: str
     files: dict[str, dict[str, str]]
-    overrides: dict[str, Any]
+    overrides: dict[str, Any] = field(default_factory=dict)
+    like: str = ""
+    test_sample: int = 0
+    train_holds_test: bool = False
     url: str = ""
     folder: str = ""
     license: str = "Subject to the terms of the training corpus and the encoder"
@@ -44,4 +52,5 @@ def get_corpus(name: str) -> Corpus:
     corpora = tomllib.loads(Path("assets/corpora.toml").read_text(encoding="utf-8"))
     if name not in corpora:
         sys.exit(f"Error: there is no corpus {name!r}; choose from {', '.join(corpora)}")
-    return Corpus(name, **corpora[name])
+    own = corpora[name]
+    return Corpus(name, **corpora.get(own.get("like"), {}) | own)

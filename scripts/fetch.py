@@ -35,7 +35,8 @@ def _get(corpus: Corpus, name: str, source: str) -> tuple[str, bytes]:
     else:
         # The corpus's own folder, or one that has a folder for each corpus.
         folder = Path(source).expanduser()
-        folder = folder / corpus.name if (folder / corpus.name).is_dir() else folder
+        own = folder / (corpus.like or corpus.name)
+        folder = own if own.is_dir() else folder
         url = (folder / name).resolve().as_uri()
     try:
         with urlopen(url, timeout=60) as response:

@@ -7,7 +7,7 @@ import spacy
 from scripts.corpora import get_corpus
 from scripts.fetch import fetch
 
-NAMES = ["starter", "ade", "scierc", "conll04", "webnlg", "webnlg_star"]
+NAMES = ["starter", "ade", "ade1", "ade2", "scierc", "conll04", "webnlg", "webnlg_star", "nyt"]
 
 
 @pytest.mark.parametrize("name", NAMES)

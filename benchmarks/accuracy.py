@@ -1,0 +1,112 @@
+"""Work through the runs of benchmarks/runs.toml that have no result yet.
+
+python -m benchmarks.accuracy [--source FOLDER] [--table NAME] [--corpus NAME]
+
+After a kill it goes on from the latest checkpoint. Several of it can share the queue.
+"""
+
+import json
+import shlex
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import torch
+import typer
+from filelock import FileLock, Timeout
+
+from scripts import convert, fetch
+from spacy_triples.cli._shared import load_pipeline, read_data
+from spacy_triples.devices import has_bfloat16
+from spacy_triples.formats.files import replacing
+from spacy_triples.scoring.breakdowns import full_scores
+from spacy_triples.scoring.triples import OVERALL
+from spacy_triples.training.evaluate import compare_pipeline
+
+from .accuracy_page import write_page
+from .runs import Run, read_rows
+
+_SECONDS_PER_TICK = 5
+_KEPT_SCORES = (*OVERALL, "intervals", "reliability")
+
+
+def measure(run: Run, part: str) -> None:
+    """Train unless that is done, and add the int8 pipeline's scores on a part to the result."""
+    trained, int8 = run.folder / "trained", run.folder / "int8"
+    train = ["train", run.data("train"), "--dev", run.data("dev"), *shlex.split(run.options)]
+    _make(trained, [*train, "--no-optimize"], run.folder)
+    _make(int8, ["optimize", trained, "--max-loss", 100], run.folder)
+    nlp = load_pipeline(str(int8))
+    result = {
+        "corpus": run.corpus,
+        "options": run.options,
+        "encoder": nlp.config["components"]["transformer"]["model"]["name"],
+        "seed": nlp.config["system"]["seed"],
+        "seconds": round(_clock(run.folder)),
+        "threads": torch.get_num_threads(),
+        "bfloat16": has_bfloat16(torch.device("cpu")),
+        "dev_strict_f1": nlp.meta["optimization"]["dev_f1"],
+    }
+    for name in dict.fromkeys(("dev", part)):
+        scores = full_scores(compare_pipeline(nlp, list(read_data(nlp, run.data(name)))))
+        result[name] = {key: scores[key] for key in _KEPT_SCORES}
+    rounded = json.loads(json.dumps(result), parse_float=lambda text: round(float(text), 4))
+    with replacing(run.result_file) as partial:
+        partial.write_text(json.dumps(rounded) + "\n", encoding="utf-8")
+
+
+def _make(output: Path, arguments: list[Any], folder: Path) -> None:
+    """Run a command unless it has finished before, and put its time on the folder's clock."""
+    finished = output.with_suffix(".finished")
+    if finished.exists():
+        return
+    command = [sys.executable, "-m", "spacy_triples", *arguments, "-o", output, "--overwrite"]
+    started = time.monotonic() - _clock(folder)
+    with (
+        (folder / "log").open("ab") as log,
+        subprocess.Popen(list(map(str, command)), stdout=log, stderr=log) as process,
+    ):
+        while process.returncode is None:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_SECONDS_PER_TICK)
+            with replacing(folder / "seconds") as partial:
+                partial.write_text(str(time.monotonic() - started))
+    if process.returncode:
+        sys.exit(f"Error: `{arguments[0]}` failed; see {folder / 'log'}")
+    finished.touch()
+
+
+def _clock(folder: Path) -> float:
+    return float((folder / "seconds").read_text()) if (folder / "seconds").exists() else 0.0
+
+
+def _take_next(source: str, table: str | None, corpus: str | None) -> bool:
+    """Do the first run that is wanted and that no other process holds."""
+    queue = [(row, run) for row in read_rows() for run in row.runs]
+    for row, run in queue:
+        is_wanted = table in (None, row.table) and corpus in (None, run.corpus)
+        if not is_wanted or row.part in run.result():
+            continue
+        run.folder.mkdir(parents=True, exist_ok=True)
+        with suppress(Timeout), FileLock(run.folder / "lock", timeout=0):
+            print(f"{run.name}: {run.options}", flush=True)
+            with FileLock(run.folder.parent / "corpora.lock"):
+                if not run.data("dev").exists():
+                    fetch.main(run.corpus, source)
+                    convert.main(run.corpus)
+            measure(run, row.part)
+            return True
+    return False
+
+
+def main(source: str = fetch.UPSTREAM, table: str | None = None, corpus: str | None = None) -> None:
+    """Run what is missing, and rewrite the tables of docs/accuracy.md after each."""
+    while _take_next(source, table, corpus):
+        write_page()
+
+
+if __name__ == "__main__":
+    typer.run(main)

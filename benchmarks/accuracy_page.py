@@ -1,0 +1,88 @@
+"""Make the tables and the figure of docs/accuracy.md from the results.
+
+python -m benchmarks.accuracy_page
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from .reliability import draw_curves, pool
+from .runs import Row, read_rows
+
+PAGE = Path("docs/accuracy.md")
+FIGURE = Path("docs/reliability.svg")
+_BLOCK = re.compile(r"(?ms)^(<!-- (?!end )(\w+) -->\n).*?^(?=<!-- end -->)")
+
+
+def render() -> dict[Path, str]:
+    """The content that each file should have."""
+    rows = read_rows()
+    curves = {
+        row.title: pool(result["test"]["reliability"] for result in _results(row))
+        for row in rows
+        if row.curve and _results(row)
+    }
+    blocks = {
+        "reliability": _table(
+            {"Test set": title, "Triples near 0.9": str(point["found"])}
+            | {"Their mean score": f"{point['score']:.3f}", "Right": f"{100 * point['p']:.1f}%"}
+            for title, points in curves.items()
+            for point in points
+            if point["near"] == 0.9
+        )
+    }
+    for table in {row.table for row in rows}:
+        blocks[table] = _table(_cells(row) for row in rows if row.table == table)
+    page = _BLOCK.sub(lambda match: match[1] + blocks[match[2]], PAGE.read_text(encoding="utf-8"))
+    return {PAGE: page, FIGURE: draw_curves(curves)}
+
+
+def write_page() -> None:
+    """Bring the page up to date."""
+    for path, content in render().items():
+        path.write_text(content, encoding="utf-8")
+
+
+def _results(row: Row) -> list[dict[str, Any]]:
+    """Those of all its runs, or none while one is missing."""
+    results = [run.result() for run in row.runs]
+    return results if all(row.part in result for result in results) else []
+
+
+def _cells(row: Row) -> dict[str, str]:
+    results = _results(row)
+    if not results:
+        return {"": row.title, f"{row.part.title()} F1": "not run"} | row.published
+    scores = [result[row.part] for result in results]
+    f1s = [100 * score[row.metric]["f"] for score in scores]
+    each = f" ({', '.join(f'{f1:.1f}' for f1 in f1s)})" if len(f1s) > 1 else ""
+    cells = {"": row.title, f"{row.part.title()} F1": f"**{fmean(f1s):.1f}**{each}"}
+    cells |= row.published
+    cells["Entity F1"] = f"{100 * fmean(score['entities']['f'] for score in scores):.1f}"
+    cells["Training"] = ", ".join(dict.fromkeys(map(_cost, results)))
+    if row.table == "main":
+        cells["Encoder"] = results[0]["encoder"].rpartition("/")[2]
+    return cells | {"Options": f"`{row.runs[0].options}`"}
+
+
+def _cost(result: dict[str, Any]) -> str:
+    remarks = ["one core"] * (result["threads"] == 1) + ["bfloat16"] * result["bfloat16"]
+    return f"{result['seconds'] / 60:.0f} min" + "".join(f" ({remark})" for remark in remarks)
+
+
+def _table(cells: Iterable[dict[str, str]]) -> str:
+    rows = list(cells)
+    columns = list(dict.fromkeys(name for row in sorted(rows, key=len)[::-1] for name in row))
+
+    def line(texts: Sequence[str]) -> str:
+        return f"| {' | '.join(texts)} |\n"
+
+    body = (line([row.get(column, "") for column in columns]) for row in rows)
+    return "".join((line(columns), line(["---"] * len(columns)), *body)) if rows else ""
+
+
+if __name__ == "__main__":
+    write_page()

@@ -1,0 +1,77 @@
+"""The runs that benchmarks/runs.toml lists, and where their results are kept."""
+
+import json
+import tomllib
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from scripts.corpora import get_corpus
+
+RUNS = Path("benchmarks/runs.toml")
+RESULTS = Path("benchmarks/results")
+# Settings are chosen from this table, so its runs are never scored on a test set.
+TRIALS = "trials"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One training. Its name comes from what it does, so a changed run is a new one."""
+
+    corpus: str
+    options: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.corpus}-{zlib.crc32(self.options.encode()):08x}"
+
+    @property
+    def folder(self) -> Path:
+        """For its pipeline, log and clock."""
+        return Path("training/benchmarks", self.name)
+
+    @property
+    def result_file(self) -> Path:
+        return RESULTS / f"{self.name}.json"
+
+    def result(self) -> dict[str, Any]:
+        """What has been measured; empty before the first time."""
+        return json.loads(self.result_file.read_bytes()) if self.result_file.exists() else {}
+
+    def data(self, part: str) -> Path:
+        """A part of its corpus: "train", "dev" or "test"."""
+        return get_corpus(self.corpus).converted(part)
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row of a table on the accuracy page: the mean of one run per corpus.
+
+    options: For `spacy-triples train`.
+    published: Other people's figures, by column.
+    curve: Whether to draw its reliability.
+    """
+
+    table: str
+    title: str
+    corpora: list[str]
+    options: str
+    metric: str = "strict"
+    published: dict[str, str] = field(default_factory=dict)
+    curve: bool = False
+
+    @property
+    def runs(self) -> list[Run]:
+        return [Run(corpus, " ".join(self.options.split())) for corpus in self.corpora]
+
+    @property
+    def part(self) -> str:
+        """What its runs are scored on."""
+        return "dev" if self.table == TRIALS else "test"
+
+
+def read_rows() -> list[Row]:
+    """All rows, table by table."""
+    tables = tomllib.loads(RUNS.read_text(encoding="utf-8"))
+    return [Row(table, **row) for table, rows in tables.items() for row in rows]
