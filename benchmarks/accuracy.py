@@ -19,9 +19,10 @@ import typer
 from filelock import FileLock, Timeout
 
 from scripts import convert, fetch
-from spacy_triples.cli._shared import load_pipeline, read_data
+from spacy_triples.cli._shared import read_data
 from spacy_triples.devices import has_bfloat16
 from spacy_triples.formats.files import replacing
+from spacy_triples.loading import load_pipeline
 from spacy_triples.scoring.breakdowns import full_scores
 from spacy_triples.scoring.triples import OVERALL
 from spacy_triples.training.evaluate import compare_pipeline

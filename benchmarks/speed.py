@@ -13,7 +13,8 @@ import torch
 import typer
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_triples.cli._shared import load_pipeline, read_data
+from spacy_triples.cli._shared import read_data
+from spacy_triples.loading import load_pipeline
 
 BASELINE_BATCH = 16
 

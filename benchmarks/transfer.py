@@ -8,7 +8,8 @@ from pathlib import Path
 
 import typer
 
-from spacy_triples.cli._shared import load_pipeline, read_data
+from spacy_triples.cli._shared import read_data
+from spacy_triples.loading import load_pipeline
 from spacy_triples.scoring.matching import compare
 from spacy_triples.scoring.triples import score_triples
 from spacy_triples.training.evaluate import predict

@@ -10,9 +10,7 @@ from spacy.language import Language
 from typer import Option
 
 from ..errors import TriplesError
-
-# Inside the output folder, until training has finished.
-CHECKPOINTS = ".checkpoints"
+from ..loading import CHECKPOINTS
 
 FolderOption = Annotated[Path, Option("--output", "-o", help="The folder for the pipeline.")]
 OverwriteOption = Annotated[

@@ -9,13 +9,14 @@ from typer import Argument, Option
 
 from ..errors import Report, TriplesError
 from ..formats.files import replacing
+from ..loading import CHECKPOINTS, load_pipeline
 from ..scoring.breakdowns import full_scores
 from ..scoring.matching import compare
 from ..scoring.mistakes import describe_mistakes
 from ..scoring.predictions import pair_predictions
 from ..scoring.report import format_scores
 from ..training.evaluate import annotated, compare_pipeline
-from ._output import CHECKPOINTS, check_apart
+from ._output import check_apart
 from ._shared import (
     DataArgument,
     FormatOption,
@@ -23,7 +24,6 @@ from ._shared import (
     SymmetricOption,
     ThresholdOption,
     blank_pipeline,
-    load_pipeline,
     read_data,
     say,
     say_report,

@@ -9,8 +9,9 @@ from spacy.util import resolve_dot_names
 from typer import Option
 
 from ..errors import TriplesError
+from ..loading import load_pipeline
 from ._output import FolderOption, OverwriteOption, check_output_folder, save_pipeline
-from ._shared import ModelArgument, load_pipeline, read_data, say, say_thresholds
+from ._shared import ModelArgument, read_data, say, say_thresholds
 lazy from ..training import optimize as optimization
 lazy from ..training.thresholds import fit_thresholds
 

@@ -17,12 +17,12 @@ from ..annotation.storage import get_triples
 from ..devices import use_gpu
 from ..errors import TriplesError
 from ..formats.jsonl import format_record
+from ..loading import CHECKPOINTS, load_pipeline
 from ..scoring.breakdowns import full_scores
 from ..scoring.matching import Comparison
 from ..scoring.report import format_scores
 from ..training.evaluate import compare_pipeline
 from ._output import (
-    CHECKPOINTS,
     FolderOption,
     OverwriteOption,
     check_apart,
@@ -34,7 +34,6 @@ from ._shared import (
     FormatOption,
     GpuOption,
     SymmetricOption,
-    load_pipeline,
     say,
     say_thresholds,
 )

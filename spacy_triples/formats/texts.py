@@ -50,7 +50,7 @@ def read_texts(
         placed = read_json_records(chain(head, lines), name_of(path))
     for place, record in placed:
         with located(place):
-            named = _with_text_key(record, field)
+            named = with_text_key(record, field)
         yield named
 
 
@@ -73,8 +73,11 @@ def _read_plain(lines: Iterable[str], path: Path, by_line: bool) -> Iterator[Rec
             yield {"id": f"{name}:{number}".removeprefix(":"), "text": line.rstrip("\r\n")}
 
 
-def _with_text_key(record: Record, field: str) -> Record:
-    keys = [field] if field in record else [k for k in record if k.casefold() == field.casefold()]
+def with_text_key(record: Record, field: str) -> Record:
+    """The record with its text under "text", from a key in any letter case."""
+    keys = (
+        [field] if field in record else [k for k in record if str(k).casefold() == field.casefold()]
+    )
     if not keys:
         raise TriplesError(
             f'there is no "{field}" among {list(record)[:10]}; name the text with --text-field'

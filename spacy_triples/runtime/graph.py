@@ -5,6 +5,7 @@ import threading
 from typing import Any, Literal
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from ..batching import Ints
@@ -37,4 +38,6 @@ class Graph:
 
     def _compile(self) -> Any:
         core = import_openvino().Core()
-        return core.compile_model(core.read_model(self.xml, self.weights), "CPU")
+        # Pinned, the threads of several processes would all sit on the first cores.
+        settings = {"INFERENCE_NUM_THREADS": torch.get_num_threads(), "ENABLE_CPU_PINNING": False}
+        return core.compile_model(core.read_model(self.xml, self.weights), "CPU", settings)

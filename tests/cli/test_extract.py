@@ -6,8 +6,7 @@ import pytest
 import spacy
 
 from spacy_triples import record_to_doc
-from spacy_triples.errors import Report
-from spacy_triples.extraction import extract_records
+from spacy_triples.extraction.records import extract_records
 from tests.samples import facts
 
 LINE = '{"id": 7, "text": "Ada joined Acme."}\n'
@@ -48,7 +47,7 @@ def test_a_text_past_max_length_keeps_its_offsets(optimized_path):
     text = "Ada joined Acme. Eve married Bob. " * 20
     whole = facts(nlp(text))
     nlp.max_length = 100
-    (record,) = extract_records(nlp, [{"text": text}], Report())
+    (record,) = extract_records(nlp, [{"text": text}])
     assert facts(record_to_doc(nlp, record)) == whole
     assert len(whole) == 40
 

@@ -5,9 +5,9 @@ from importlib.util import resolve_name
 LEVELS = [
     "errors _compat batching torch_shim",
     "annotation layers decoding runtime devices",
-    "formats scoring encoder extraction tokenizers",
-    "models training",
-    "pipeline",
+    "formats scoring encoder loading tokenizers",
+    "models training extraction",
+    "pipeline cluster",
     "factories __init__",
     "cli",
     "__main__",

@@ -1,51 +1,58 @@
 """Running a pipeline over a stream of records, whatever their length."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from typing import Any
 
 from spacy.language import Language
 
-from .annotation.records import KEYPHRASES, Record, doc_to_record
-from .annotation.storage import ENTITIES
-from .errors import Report, TriplesError
+from ..annotation.records import KEYPHRASES, Record, doc_to_record
+from ..annotation.storage import ENTITIES
+from ..errors import TriplesError
 
 # The encoder's output for a batch is held at once, at about 1 KB a character.
-_BATCH_CHARACTERS = 200_000
+BATCH_CHARACTERS = 200_000
+# Past this many words, the vocabulary forgets those of each batch, or it would grow without end.
+_MAX_VOCABULARY = 100_000
 # Where to cut a text that is too long for spaCy, best first.
 _SEAMS = (("\n\n", "\r\n\r\n"), (". ", ".\n", ".\r\n", "。"), ("\n",), (" ",))
 
 
-def extract_records(nlp: Language, records: Iterable[Record], report: Report) -> Iterator[Record]:
-    """One record of results per record of text, in order.
-
-    If reading fails, the results of all earlier records come before the error.
-    """
-    for batch in _batches(records, nlp.batch_size):
-        parts = [list(_cut(record["text"], nlp.max_length)) for record in batch]
-        texts = (text for own in parts for _, text in own)
-        docs = nlp.pipe(texts, batch_size=1 if len(parts[0]) > 1 else None)
-        for record, own in zip(batch, parts, strict=True):
-            found: Record = {ENTITIES: [], "triples": []}
-            for offset, _ in own:
-                _add(found, doc_to_record(next(docs)), offset)
-            if any(record.get(key) for key in found):
-                report.place = ""
-                report.note("records whose own entities or triples were replaced by predictions")
-            yield record | found
+def extract_records(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
+    """One record of results per record of text, in order."""
+    for batch in in_batches(records, nlp.batch_size):
+        with nlp.memory_zone() if len(nlp.vocab) > _MAX_VOCABULARY else nullcontext():
+            results = list(_extract_batch(nlp, batch))
+        yield from results
 
 
-def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
+def _extract_batch(nlp: Language, batch: list[Record]) -> Iterator[Record]:
+    parts = [list(_cut(record["text"], nlp.max_length)) for record in batch]
+    texts = (text for own in parts for _, text in own)
+    docs = nlp.pipe(texts, batch_size=1 if len(parts[0]) > 1 else None)
+    for record, own in zip(batch, parts, strict=True):
+        found: Record = {ENTITIES: [], "triples": []}
+        for offset, _ in own:
+            _add(found, doc_to_record(next(docs)), offset)
+        yield record | found
+
+
+def in_batches(
+    records: Iterable[Record], size: int, max_characters: int = BATCH_CHARACTERS
+) -> Iterator[list[Record]]:
+    """Batches within both limits. If reading fails, the records so far come before the error."""
     batch: list[Record] = []
     characters = 0
     try:
         for record in records:
             characters += len(record["text"])
-            if batch and (len(batch) == size or characters > _BATCH_CHARACTERS):
+            if batch and (len(batch) == size or characters > max_characters):
                 yield batch
                 batch, characters = [], len(record["text"])
             batch.append(record)
     except TriplesError, OSError:
-        yield batch
+        if batch:
+            yield batch
         raise
     if batch:
         yield batch

@@ -1,0 +1,1 @@
+"""Running a pipeline over streams of records, in one process or many."""

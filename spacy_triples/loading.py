@@ -1,0 +1,42 @@
+"""Loading a pipeline, with a remedy for each way that can fail."""
+
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from .devices import use_gpu
+from .errors import TriplesError
+
+# Inside the output folder, until training has finished.
+CHECKPOINTS = ".checkpoints"
+
+
+def load_pipeline(model: str, gpu_id: int = -1, threshold: float | None = None) -> Language:
+    """A pipeline that writes triples.
+
+    threshold: For every extractor in it, instead of their own.
+    """
+    if threshold is not None and not 0 < threshold < 1:
+        raise TriplesError(f"--threshold must lie between 0 and 1, not at {threshold}")
+    use_gpu(gpu_id)
+    if not (spacy.util.is_package(model) or Path(model, "config.cfg").is_file()):
+        remedy = "build one with `spacy-triples train`"
+        if (best := Path(model, "model-best")).is_dir():
+            remedy = f"try {best}"
+        elif Path(model, CHECKPOINTS).is_dir():
+            remedy = "its training is unfinished, so run that command again"
+        raise TriplesError(f"{model!r} is no installed pipeline or pipeline folder; {remedy}")
+    try:
+        nlp = spacy.load(model)
+    except (ValueError, AttributeError, ImportError, KeyError) as error:
+        raise TriplesError(f"cannot load {model!r} as a spaCy pipeline: {error}") from None
+    extractors: list[Any] = [
+        pipe for name, pipe in nlp.pipeline if "doc._.triples" in nlp.get_pipe_meta(name).assigns
+    ]
+    if not extractors:
+        raise TriplesError(f"{model!r} has no component that finds triples: {nlp.pipe_names}")
+    for extractor in extractors if threshold else ():
+        extractor.threshold = threshold
+    return nlp
