@@ -46,8 +46,11 @@ def fit_thresholds(nlp: Language, dev: Sequence[Doc]) -> dict[str, float]:
             outcomes[triple.relation].append((score, is_right))
         shared = best_threshold([o for r in taught for o in outcomes[r]], gold.total())
         own = {r: best_threshold(outcomes[r], gold[r]) for r in taught if gold[r] >= MIN_GOLD}
-        pipe.set_fitted_thresholds(dict.fromkeys(taught, shared) | own)
-        fitted |= dict.fromkeys(taught, shared) | own
+        # Below this lie triples that the fit never saw.
+        floor = round(float(pipe.calibration(np.array(_LOWEST_RAW_SCORE))), 2)
+        chosen = {relation: max(own.get(relation, shared), floor) for relation in taught}
+        pipe.set_fitted_thresholds(chosen)
+        fitted |= chosen
     return fitted
 
 
