@@ -10,6 +10,7 @@ import shlex
 import subprocess
 import sys
 import time
+import timeit
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,7 @@ def measure(run: Run, part: str) -> None:
         "seed": nlp.config["system"]["seed"],
         "seconds": round(_clock(run.folder)),
         "threads": torch.get_num_threads(),
+        "gflops": _gflops(),
         "bfloat16": has_bfloat16(torch.device("cpu")),
         "dev_strict_f1": nlp.meta["optimization"]["dev_f1"],
     }
@@ -78,6 +80,13 @@ def _make(output: Path, arguments: list[Any], folder: Path) -> None:
     if process.returncode:
         sys.exit(f"Error: `{arguments[0]}` failed; see {folder / 'log'}")
     finished.touch()
+
+
+def _gflops() -> int:
+    """How fast this process multiplies float32 matrices, which is most of a training step."""
+    left, right = torch.randn(400, 768), torch.randn(768, 3072)
+    seconds = min(timeit.repeat(lambda: left @ right, number=5, repeat=5)) / 5
+    return round(2 * left.numel() * right.shape[1] / seconds / 1e9)
 
 
 def _clock(folder: Path) -> float:

@@ -69,8 +69,9 @@ def _cells(row: Row) -> dict[str, str]:
 
 
 def _cost(result: dict[str, Any]) -> str:
-    remarks = ["one core"] * (result["threads"] == 1) + ["bfloat16"] * result["bfloat16"]
-    return f"{result['seconds'] / 60:.0f} min" + "".join(f" ({remark})" for remark in remarks)
+    cores = "one core" if result["threads"] == 1 else f"{result['threads']} cores"
+    machine = f"{cores}, {result['gflops']} GFLOPS{', bfloat16' * result['bfloat16']}"
+    return f"{result['seconds'] / 60:.0f} min ({machine})"
 
 
 def _table(cells: Iterable[dict[str, str]]) -> str:
