@@ -28,6 +28,8 @@ ENTITIES = "entities"
 _ROW_PREFIX = "triple:"
 # Tells "has no triples" from "nobody looked".
 _MARKER = "triples_set"
+# In the attrs of a span group: how its Doc was tokenized when it was written.
+_TOKENS = "spacy_triples.tokens"
 _SAVED_SPAN = struct.Struct(">QQQllll")
 
 
@@ -89,6 +91,9 @@ def get_span_group(doc: Doc, key: str) -> list[Span]:
     """
     if key not in doc.spans:
         return []
+    # Going through the bytes takes as long as a small encoder takes for a sentence.
+    if doc.spans[key].attrs.get(_TOKENS) == _tokens_checksum(doc):
+        return list(doc.spans[key])
     saved: Any = srsly.msgpack_loads(doc.spans[key].to_bytes())
     spans = (
         doc.char_span(start, end, label, kb_id, alignment_mode="expand", span_id=span_id)
@@ -108,8 +113,13 @@ def add_entities(doc: Doc, entities: Iterable[Span]) -> None:
     """Add to the entity span group, and fill `doc.ents` unless it was set before."""
     merged = _unique([*get_span_group(doc, ENTITIES), *entities])
     doc.spans[ENTITIES] = merged
+    doc.spans[ENTITIES].attrs[_TOKENS] = _tokens_checksum(doc)
     if not doc.has_annotation("ENT_IOB"):
         doc.set_ents(filter_spans(span for span in merged if span.label))
+
+
+def _tokens_checksum(doc: Doc) -> int:
+    return zlib.crc32(doc.to_array("IDX").tobytes())
 
 
 def _unique(spans: Iterable[Span]) -> list[Span]:
