@@ -1,6 +1,6 @@
 """Work through the runs of benchmarks/runs.toml that have no result yet.
 
-python -m benchmarks.accuracy [--source FOLDER] [--table NAME] [--corpus NAME]
+python -m benchmarks.accuracy [--source FOLDER] [--table NAME] [--corpus NAME] [--gpu-id N]
 
 After a kill it goes on from the latest checkpoint. Several of it can share the queue.
 """
@@ -35,11 +35,11 @@ _SECONDS_PER_TICK = 5
 _KEPT_SCORES = (*OVERALL, "intervals", "reliability")
 
 
-def measure(run: Run, part: str) -> None:
+def measure(run: Run, part: str, gpu_id: int) -> None:
     """Train unless that is done, and add the int8 pipeline's scores on a part to the result."""
     trained, int8 = run.folder / "trained", run.folder / "int8"
     train = ["train", run.data("train"), "--dev", run.data("dev"), *shlex.split(run.options)]
-    _make(trained, [*train, "--no-optimize"], run.folder)
+    _make(trained, [*train, "--no-optimize", "--gpu-id", gpu_id], run.folder)
     _make(int8, ["optimize", trained, "--max-loss", 100], run.folder)
     nlp = load_pipeline(str(int8))
     result = {
@@ -51,6 +51,7 @@ def measure(run: Run, part: str) -> None:
         "threads": torch.get_num_threads(),
         "gflops": _gflops(),
         "bfloat16": has_bfloat16(torch.device("cpu")),
+        "gpu": torch.cuda.get_device_name(gpu_id) if gpu_id >= 0 else None,
         "dev_strict_f1": nlp.meta["optimization"]["dev_f1"],
     }
     for name in dict.fromkeys(("dev", part)):
@@ -93,7 +94,7 @@ def _clock(folder: Path) -> float:
     return float((folder / "seconds").read_text()) if (folder / "seconds").exists() else 0.0
 
 
-def _take_next(source: str, table: str | None, corpus: str | None) -> bool:
+def _take_next(source: str, table: str | None, corpus: str | None, gpu_id: int) -> bool:
     """Do the first run that is wanted and that no other process holds."""
     queue = [(row, run) for row in read_rows() for run in row.runs]
     for row, run in queue:
@@ -107,14 +108,19 @@ def _take_next(source: str, table: str | None, corpus: str | None) -> bool:
                 if not run.data("dev").exists():
                     fetch.main(run.corpus, source)
                     convert.main(run.corpus)
-            measure(run, row.part)
+            measure(run, row.part, gpu_id)
             return True
     return False
 
 
-def main(source: str = fetch.UPSTREAM, table: str | None = None, corpus: str | None = None) -> None:
+def main(
+    source: str = fetch.UPSTREAM,
+    table: str | None = None,
+    corpus: str | None = None,
+    gpu_id: int = -1,
+) -> None:
     """Run what is missing, and rewrite the tables of docs/accuracy.md after each."""
-    while _take_next(source, table, corpus):
+    while _take_next(source, table, corpus, gpu_id):
         write_page()
 
 

@@ -71,7 +71,7 @@ def _cells(row: Row) -> dict[str, str]:
 def _cost(result: dict[str, Any]) -> str:
     cores = "one core" if result["threads"] == 1 else f"{result['threads']} cores"
     machine = f"{cores}, {result['gflops']} GFLOPS{', bfloat16' * result['bfloat16']}"
-    return f"{result['seconds'] / 60:.0f} min ({machine})"
+    return f"{result['seconds'] / 60:.0f} min ({result.get('gpu') or machine})"
 
 
 def _table(cells: Iterable[dict[str, str]]) -> str:
