@@ -42,7 +42,7 @@ def shell(cli, tiny_encoder):
     def run(words):
         match words:
             case ["spacy-triples", command, *rest]:
-                if command == "train":
+                if command in ("train", "distill"):
                     rest += ["--steps", 2] + ["--encoder", tiny_encoder] * ("--base" not in rest)
                 code, _, err = cli(command, *rest)
                 assert code == 0, err

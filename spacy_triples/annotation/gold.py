@@ -22,12 +22,15 @@ INSIDE_TOKEN = "entities that start or end inside a token, learnt as whole token
 
 @dataclass(slots=True)
 class PassageGold:
-    """What one passage should give. A kind that was not annotated must cost no loss."""
+    """What one passage should give. A kind that was not annotated must cost no loss.
+
+    triples: Subject, relation, object and score.
+    """
 
     has_entities: bool
     has_triples: bool
     entities: list[tuple[Cell, str]] = field(default_factory=list)
-    triples: list[tuple[Cell, str, Cell]] = field(default_factory=list)
+    triples: list[tuple[Cell, str, Cell, float]] = field(default_factory=list)
 
 
 def align_gold(example: Example, passages: Sequence[Passage], report: Report) -> list[PassageGold]:
@@ -53,13 +56,15 @@ def align_gold(example: Example, passages: Sequence[Passage], report: Report) ->
         report.note("entities that no passage holds whole, so cannot be learnt", not found)
         for index, cell in found.items():
             golds[index].entities.append((cell, entity.label_))
-    for subject, relation, object_ in get_triples(reference):
-        subjects, objects = cells[_place(subject)], cells[_place(object_)]
+    for triple in get_triples(reference):
+        subjects, objects = cells[_place(triple.subject)], cells[_place(triple.object)]
         shared = subjects.keys() & objects.keys()
         if not shared:
             report.note(CUT_OFF)
         for index in shared:
-            golds[index].triples.append((subjects[index], relation, objects[index]))
+            golds[index].triples.append(
+                (subjects[index], triple.relation, objects[index], triple.score)
+            )
     return golds
 
 
@@ -87,9 +92,8 @@ def passage_example(doc: Doc, passage: Passage, gold: PassageGold) -> Example:
     reference.spans[ENTITIES] = [span for _, span in spans]
     if gold.has_triples:
         by_cell = dict(spans)
-        set_triples(
-            reference, (Triple(by_cell[a], relation, by_cell[b]) for a, relation, b in gold.triples)
-        )
+        triples = (Triple(by_cell[a], name, by_cell[b], p) for a, name, b, p in gold.triples)
+        set_triples(reference, triples)
     return Example(predicted, reference)
 
 

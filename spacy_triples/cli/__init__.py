@@ -8,6 +8,7 @@ from thinc.api import ConfigValidationError
 
 from ..errors import TriplesError
 from .convert import convert
+from .distill import distill
 from .evaluate import evaluate
 from .extract import extract
 from .optimize import optimize
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, convert, train, evaluate, optimize):
+for command in (extract, convert, train, evaluate, optimize, distill):
     app.command()(command)
 
 

@@ -36,6 +36,12 @@ def check_output_folder(folder: Path, *, overwrite: bool) -> None:
             raise TriplesError(f"{folder} holds a pipeline; add --overwrite or choose another -o")
 
 
+def check_resumable(folder: Path, *, overwrite: bool) -> None:
+    """As `check_output_folder`, but leave an unfinished run for training to judge."""
+    if not (folder / CHECKPOINTS).exists():
+        check_output_folder(folder, overwrite=overwrite)
+
+
 def save_pipeline(nlp: Language, folder: Path) -> None:
     """Save whole, then move in. Files in the folder that are not the pipeline's stay."""
     # `spacy package` would add an upper bound, but later releases load what earlier ones saved.

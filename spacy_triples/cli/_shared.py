@@ -30,6 +30,8 @@ ThresholdOption = Annotated[
     float | None,
     Option(help="The lowest score of a triple: higher for precision, lower for recall."),
 ]
+TextFieldOption = Annotated[str, Option(help="The key or column that holds the text.")]
+LinesOption = Annotated[bool, Option("--lines", help="Take each line of plain text as a document.")]
 LangOption = Annotated[str, Option(help="The language, as spaCy's code for it.")]
 
 _WHY_NO_RELATIONS = {

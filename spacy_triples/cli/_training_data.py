@@ -68,7 +68,7 @@ def prepare_data(
         trained_on = {doc.text for doc in docs}
         if shared := sum(doc.text in trained_on for doc in dev_docs):
             say(f"Warning: {shared:,} dev texts are trained on too, which raises the dev scores")
-    elif _can_split(docs, sum(sentences.values())):
+    elif can_split(docs, sum(sentences.values())):
         train_docs, dev_docs = split_off_dev(docs)
         train_source, dev_source = Source(data, "train", format), Source(data, "dev", format)
         say(f"Holding out {len(dev_docs):,} of {len(docs):,} texts as dev data")
@@ -82,7 +82,8 @@ def prepare_data(
     )
 
 
-def _can_split(docs: list[Doc], sentences: int) -> bool:
+def can_split(docs: list[Doc], sentences: int) -> bool:
+    """Whether there is enough to hold some out."""
     if sentences < _MIN_SENTENCES_TO_SPLIT or len({d.text for d in docs}) < _MIN_TEXTS_TO_SPLIT:
         return False
     has_relations = [bool(count_relations(side)) for side in split_off_dev(docs)]

@@ -9,14 +9,22 @@ from typer import Argument, Option
 from ..annotation.records import Record
 from ..errors import Report, TriplesError
 from ..extraction.outputs import OneFile, Output, PartFormat, Parts, Stream, Writer
-from ..extraction.records import BATCH_CHARACTERS, in_batches
+from ..extraction.records import BATCH_CHARACTERS, BATCH_RECORDS, in_batches
 from ..extraction.workers import Extractor, dask_workers, local_workers
 from ..formats.parquet import result_types
 from ..formats.texts import list_text_files, read_texts
 from ._output import check_apart
-from ._shared import GpuOption, ModelArgument, ThresholdOption, progress, say, say_report
+from ._shared import (
+    GpuOption,
+    LinesOption,
+    ModelArgument,
+    TextFieldOption,
+    ThresholdOption,
+    progress,
+    say,
+    say_report,
+)
 
-_BATCH_RECORDS = 256
 _BATCHES_PER_PART = 20
 
 
@@ -31,10 +39,8 @@ def extract(
     output: Annotated[
         Path | None, Option("--output", "-o", help="A JSONL file; else standard output.")
     ] = None,
-    text_field: Annotated[str, Option(help="The key or column that holds the text.")] = "text",
-    lines: Annotated[
-        bool, Option("--lines", help="Take each line of plain text as a document.")
-    ] = False,
+    text_field: TextFieldOption = "text",
+    lines: LinesOption = False,
     threshold: ThresholdOption = None,
     parts: Annotated[
         Literal["jsonl", "parquet"] | None,
@@ -57,7 +63,7 @@ def extract(
     )
     scale = _BATCHES_PER_PART if parts else 1
     records = progress(_noting_annotations(texts, report), "Extracting")
-    batches = in_batches(records, scale * _BATCH_RECORDS, scale * BATCH_CHARACTERS)
+    batches = in_batches(records, scale * BATCH_RECORDS, scale * BATCH_CHARACTERS)
     extractor = Extractor(model, gpu_id, threshold)
     documents = triples = 0
     with dask_workers(scheduler) if scheduler else local_workers(workers) as pool:

@@ -10,6 +10,7 @@ from ..annotation.records import KEYPHRASES, Record, doc_to_record
 from ..annotation.storage import ENTITIES
 from ..errors import TriplesError
 
+BATCH_RECORDS = 256
 # The encoder's output for a batch is held at once, at about 1 KB a character.
 BATCH_CHARACTERS = 200_000
 # Past this many words, the vocabulary forgets those of each batch, or it would grow without end.

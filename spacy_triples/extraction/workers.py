@@ -43,6 +43,11 @@ class Extractor:
         with _running:
             return list(extract_records(_load(self), records))
 
+    @property
+    def nlp(self) -> Language:
+        """Its pipeline, in this process."""
+        return _load(self)
+
     def identify(self) -> str:
         """A string that changes when the results would."""
         with _running:

@@ -1,6 +1,6 @@
 """The loss of both tables."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -20,6 +20,7 @@ class Objective(NamedTuple):
     symmetric: Collection[str]
     boundary_smoothing: float
     label_contrast: float
+    soft_targets: bool
 
 
 def table_loss(
@@ -36,7 +37,7 @@ def table_loss(
         targets, counted = _entity_targets(tables, batch_golds, labels)
         targets = _smooth(targets, objective.boundary_smoothing)
         entity_loss, d_entities = _cross_entropy(tables.entity_logits, targets, counted)
-        targets, counted = _relation_targets(tables, batch_golds, labels, objective.symmetric)
+        targets, counted = _relation_targets(tables, batch_golds, labels, objective)
         relation_loss, d_relations = _cross_entropy(tables.relation_logits, targets, counted)
         if weight := objective.label_contrast:
             loss, gradient = _contrast(tables.relation_logits, targets, counted)
@@ -67,12 +68,12 @@ def _entity_targets(
     tables: Tables, golds: list[PassageGold], labels: TableLabels
 ) -> tuple[Tensor, Tensor]:
     logits, types = tables.entity_logits, labels["types"]
-    cells = [
-        (row, *cell, types.index(label))
+    cells: dict[tuple[int, ...], float] = {
+        (row, *cell, types.index(label)): 1.0
         for row, gold in enumerate(golds)
         for cell, label in gold.entities
-    ]
-    targets = _one_hot(logits, cells)
+    }
+    targets = _scatter(logits, cells)
     annotated = tables.spans.new_tensor([gold.has_entities for gold in golds]).bool()
     counted = annotated[:, None, None, None] & logits.isfinite()
     if labels["inherited_types"]:
@@ -105,7 +106,7 @@ def _smooth(targets: Tensor, share: float) -> Tensor:
 
 
 def _relation_targets(
-    tables: Tables, golds: list[PassageGold], labels: TableLabels, symmetric: Collection[str]
+    tables: Tables, golds: list[PassageGold], labels: TableLabels, objective: Objective
 ) -> tuple[Tensor, Tensor]:
     relations = labels["relations"]
     spans = [(row, (first, last)) for row, first, last in tables.spans.tolist()]
@@ -114,21 +115,21 @@ def _relation_targets(
     def span(row: int, cell: Cell) -> tuple[int, Cell]:
         return row, (cell[0], cell[0]) if tables.is_dense else cell
 
-    cells = []
+    cells: dict[tuple[int, ...], float] = {}
     for row, gold in enumerate(golds):
-        for subject, relation, object_ in gold.triples:
-            column = relations.index(relation)
-            cells.append((pairs[span(row, subject), span(row, object_)], column))
-            if relation in symmetric:
-                cells.append((pairs[span(row, object_), span(row, subject)], column))
+        for subject, relation, object_, score in gold.triples:
+            ends = span(row, subject), span(row, object_)
+            for pair in (ends, ends[::-1]) if relation in objective.symmetric else (ends,):
+                cell = pairs[pair], relations.index(relation)
+                cells[cell] = max(cells.get(cell, 0), score if objective.soft_targets else 1)
     annotated = tables.spans.new_tensor([gold.has_triples for gold in golds]).bool()
     taught = annotated.new_tensor([r not in labels["inherited_relations"] for r in relations])
     counted = annotated[tables.spans[tables.pairs[:, 0], :1]] & taught
-    return _one_hot(tables.relation_logits, cells), counted
+    return _scatter(tables.relation_logits, cells), counted
 
 
-def _one_hot(like: Tensor, cells: Sequence[tuple[int, ...]]) -> Tensor:
+def _scatter(like: Tensor, cells: Mapping[tuple[int, ...], float]) -> Tensor:
     targets = torch.zeros_like(like)
-    index = torch.tensor(cells, dtype=torch.int64, device=like.device).view(-1, like.ndim)
-    targets[index.unbind(dim=1)] = 1
+    index = torch.tensor([*cells], dtype=torch.int64, device=like.device).view(-1, like.ndim)
+    targets[index.unbind(dim=1)] = like.new_tensor([*cells.values()])
     return targets

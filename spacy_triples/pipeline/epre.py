@@ -53,6 +53,7 @@ class Epre(TrainablePipe):
         type_constraints: bool,
         boundary_smoothing: float,
         label_contrast: float,
+        soft_targets: bool,
         symmetric: Sequence[str],
         entities_from: str | None,
         label_map: Mapping[str, str | None],
@@ -70,7 +71,9 @@ class Epre(TrainablePipe):
         self.late_entities = late_entities
         self.type_constraints = type_constraints
         self.symmetric = tuple(symmetric)
-        self._objective = Objective(self.symmetric, boundary_smoothing, label_contrast)
+        self._objective = Objective(
+            self.symmetric, boundary_smoothing, label_contrast, soft_targets
+        )
         self.entities_from = entities_from
         self.label_map = dict(label_map)
         self.scorer = scorer

@@ -49,6 +49,12 @@ class Checkpoints:
         for old in set(self._folder.glob("step-*")) - {self._of(step), self.best.parent}:
             shutil.rmtree(old)
 
+    def clear(self) -> None:
+        """Delete all steps. Other files in the folder stay."""
+        (self._folder / _PROGRESS).unlink(missing_ok=True)
+        for old in self._folder.glob("step-*"):
+            shutil.rmtree(old)
+
     def restore(self, nlp: Language, optimizer: AdamW) -> None:
         """Put an initialized pipeline and a new optimizer in the state of the latest step."""
         nlp.from_disk(self._of(self.step) / "pipeline")

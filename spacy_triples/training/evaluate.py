@@ -1,5 +1,7 @@
 """Scoring a pipeline on annotated Docs."""
 
+import time
+from collections import deque
 from collections.abc import Collection, Sequence
 
 from spacy.language import Language
@@ -9,7 +11,10 @@ from tqdm import tqdm
 
 from ..annotation.storage import is_annotated
 from ..errors import TriplesError
-from ..scoring.matching import Comparison, compare
+from ..scoring.matching import Comparison, compare, main_matching
+from ..scoring.triples import score_triples
+
+_TIMED_TEXTS = 256
 
 
 def predict(nlp: Language, docs: Sequence[Doc]) -> list[Example]:
@@ -30,12 +35,23 @@ def compare_pipeline(
     nlp: Language, docs: Sequence[Doc], symmetric: Collection[str] = ()
 ) -> list[Comparison]:
     """What the pipeline finds in each annotated Doc, beside the gold."""
-
-    def labels(attribute: str) -> set[str]:
-        return {label for _, pipe in nlp.pipeline for label in getattr(pipe, attribute, ())}
-
     return compare(
         predict(nlp, annotated(docs)),
-        symmetric=labels("symmetric").union(symmetric),
-        optional=labels("inherited_labels"),
+        symmetric=label_set(nlp, "symmetric").union(symmetric),
+        optional=label_set(nlp, "inherited_labels"),
     )
+
+
+def label_set(nlp: Language, attribute: str) -> set[str]:
+    """The labels that any component lists under that name."""
+    return {label for _, pipe in nlp.pipeline for label in getattr(pipe, attribute, ())}
+
+
+def score_and_time(nlp: Language, docs: Sequence[Doc]) -> tuple[str, float, float]:
+    """The matching that suits the data, the F1 by it, and the seconds per text once warm."""
+    comparisons = compare_pipeline(nlp, docs)
+    matching = main_matching(comparisons)
+    texts, started = [doc.text for doc in docs[:_TIMED_TEXTS]], time.perf_counter()
+    deque(nlp.pipe(texts), maxlen=0)
+    seconds = (time.perf_counter() - started) / len(texts)
+    return matching, score_triples(comparisons)[matching]["f"], seconds

@@ -41,6 +41,22 @@ def test_text_without_annotation_teaches_nothing(untrained):
     assert untrained.update(negative, sgd=False)["epre"] > 0
 
 
+@pytest.mark.parametrize("is_soft", [False, True])
+def test_a_score_is_a_target_only_if_asked(make_config, is_soft):
+    nlp = init_nlp(make_config({"components.epre.soft_targets": is_soft}))
+    losses = []
+    for score in (1.0, 0.6):
+        triple = {"subject": "Ada", "relation": "works_for", "object": "Acme", "score": score}
+        entities = [
+            {"start": 0, "end": 3, "label": "PERSON"},
+            {"start": 7, "end": 11, "label": "ORG"},
+        ]
+        record = {"text": "Ada of Acme", "entities": entities, "triples": [triple]}
+        torch.manual_seed(0)
+        losses.append(nlp.update(examples(nlp, record), sgd=False)["epre"])
+    assert (losses[1] < losses[0]) == is_soft
+
+
 def test_a_new_label_is_refused(untrained):
     batch = examples(untrained, {"text": "Ada met Bob", "triples": [["Ada", "met", "Bob"]]})
     with pytest.raises(TriplesError, match="initialized"):

@@ -1,0 +1,110 @@
+"""From a config to a finished pipeline in its folder, for `train` and `distill`."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Config, use_ops
+
+from ..annotation.records import doc_to_record
+from ..annotation.storage import get_triples
+from ..encoder.model import find_encoders, get_reading
+from ..errors import TriplesError
+from ..formats.jsonl import format_record
+from ..loading import CHECKPOINTS
+from ..scoring.breakdowns import full_scores
+from ..scoring.matching import Comparison
+from ..scoring.report import format_scores
+from ..training.checkpoints import Checkpoints
+from ..training.corpus import without_reports
+from ..training.evaluate import compare_pipeline
+from ..training.loop import run_training
+from ..training.optimize import optimize
+from ..training.thresholds import fit_thresholds
+from ._output import check_output_folder, save_pipeline
+from ._shared import say, say_thresholds
+from ._training_data import TrainingData
+
+_EXAMPLE_CHARACTERS, _EXAMPLE_TRIPLES = 300, 5
+
+
+def run(
+    config: Config,
+    prepared: TrainingData,
+    output: Path,
+    gpu_id: int,
+    *,
+    calibrate: bool,
+    int8: bool,
+    overwrite: bool,
+) -> None:
+    """Train or resume, finish the best checkpoint, save it, and print its scores on dev."""
+    checkpoints = output / CHECKPOINTS
+    _claim(output, _fingerprint(config, prepared.train + prepared.dev), overwrite=overwrite)
+    base = config["initialize"]["before_init"].get("base")
+    start = base or config["components"]["transformer"]["model"]["name"]
+    say(f"Training from {start} for at most {config['training']['max_steps']:,} steps")
+    if (done := Checkpoints(checkpoints).step) >= 0:
+        say(f"Resuming after step {done:,}")
+    with without_reports():
+        best = run_training(config, checkpoints, gpu_id=gpu_id)
+    # What int8 costs can only be measured where it runs.
+    with use_ops("numpy"):
+        _finish(spacy.load(best), prepared, output, calibrate=calibrate, int8=int8)
+    shutil.rmtree(checkpoints)
+    say(f"Saved the pipeline in {output}; load it with spacy.load({str(output)!r})")
+
+
+def _fingerprint(config: Config, docs: list[Doc]) -> str:
+    digest = hashlib.sha256(config.to_bytes(interpolate=False))
+    for doc in docs:
+        digest.update(format_record(doc_to_record(doc)))
+    return digest.hexdigest()
+
+
+def _claim(output: Path, fingerprint: str, *, overwrite: bool) -> None:
+    """Keep the checkpoints of this very run, and lose those of another only when told to."""
+    checkpoints = output / CHECKPOINTS
+    stamp = checkpoints / "fingerprint"
+    if stamp.exists() and stamp.read_text() == fingerprint:
+        return
+    if Checkpoints(checkpoints).step > 0 and not overwrite:
+        raise TriplesError(
+            f"{output} holds an unfinished run with other data or options; repeat that command "
+            f"to resume it, or add --overwrite to start anew"
+        )
+    check_output_folder(output, overwrite=overwrite)
+    Checkpoints(checkpoints).clear()
+    checkpoints.mkdir(parents=True, exist_ok=True)
+    stamp.write_text(fingerprint)
+
+
+def _finish(
+    nlp: Language, prepared: TrainingData, output: Path, *, calibrate: bool, int8: bool
+) -> None:
+    for encoder in find_encoders(nlp):
+        cross_sentence, window = get_reading(encoder)
+        how = "across sentence ends" if cross_sentence else "sentence by sentence"
+        say(f"The model reads {how}, up to {window} tokens at once")
+    if calibrate:
+        say_thresholds(fit_thresholds(nlp, prepared.dev))
+    if int8:
+        say(str(optimize(nlp, prepared.dev)))
+    save_pipeline(nlp, output)
+    comparisons = compare_pipeline(nlp, prepared.dev)
+    if not prepared.is_held_out:
+        say("These scores are on the training texts, and say nothing of new ones.")
+    print(format_scores(full_scores(comparisons), brief=True))
+    _print_example(comparisons)
+
+
+def _print_example(comparisons: list[Comparison]) -> None:
+    docs = [c.example.predicted for c in comparisons if c.sides["strict"].found]
+    if docs:
+        doc = min(docs, key=lambda doc: max(len(doc.text), _EXAMPLE_CHARACTERS))
+        triples = get_triples(doc)[:_EXAMPLE_TRIPLES]
+        end = max(_EXAMPLE_CHARACTERS, *(span.end_char for t in triples for span in t.spans))
+        print(f"\nExample: {' '.join(doc.text[:end].split())}", *triples, sep="\n  ")
