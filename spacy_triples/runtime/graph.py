@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import suppress
 from typing import Any, Literal
 
 import numpy as np
@@ -38,6 +39,16 @@ class Graph:
 
     def _compile(self) -> Any:
         core = import_openvino().Core()
+        if not _has_fast_int8():
+            # The same rounded numbers, multiplied as floats. OpenVINO may drop this setting.
+            with suppress(RuntimeError):
+                core.set_property("CPU", {"LP_TRANSFORMS_MODE": False})
         # Pinned, the threads of several processes would all sit on the first cores.
         settings = {"INFERENCE_NUM_THREADS": torch.get_num_threads(), "ENABLE_CPU_PINNING": False}
         return core.compile_model(core.read_model(self.xml, self.weights), "CPU", settings)
+
+
+def _has_fast_int8() -> bool:
+    """With AVX2 alone, OpenVINO's int8 products take up to twice as long as its float ones."""
+    features = torch.cpu.get_capabilities()
+    return not features.get("avx2") or bool(features.get("avx_vnni") or features.get("avx512_bw"))

@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 import spacy
 
+from spacy_triples.runtime import graph
 from spacy_triples.training.corpus import make_examples
 from spacy_triples.training.optimize import optimize
 from spacy_triples.training.optimizer import make_adamw
@@ -22,6 +24,19 @@ def test_int8_is_on_after_loading_without_building_the_torch_model(optimized_pat
     assert facts(nlp(TEXT)) == [("Ada", "works_for", "Acme")]
     assert shim(nlp)._model is None
     assert nlp.meta["optimization"]["precision"] == "int8"
+
+
+@pytest.mark.parametrize("is_fast", [True, False])
+def test_int8_is_multiplied_as_floats_where_that_is_faster(optimized_path, monkeypatch, is_fast):
+    monkeypatch.setattr(graph, "_has_fast_int8", lambda: is_fast)
+    nlp = spacy.load(optimized_path)
+    assert facts(nlp(TEXT)) == [("Ada", "works_for", "Acme")]
+    steps = shim(nlp)._graph._compile().get_runtime_model().get_ops()
+    kinds = {
+        tuple(s.get_rt_info()[k].astype(str) for k in ("layerType", "runtimePrecision"))
+        for s in steps
+    }
+    assert (("FullyConnected", "u8") in kinds) == is_fast
 
 
 def test_float_is_kept_when_int8_costs_too_much(trained_path, gold):

@@ -1,0 +1,1 @@
+"""Timings beside a baseline, each in turns within one run."""
