@@ -1,11 +1,11 @@
-title: "Train, optimize and package an EPRE pipeline"
+title: "Train, optimize and package a pipeline"
 description: >
   `python -m spacy project run all` ends with `en_epre` installed, and
   `python -m spacy project run all . --vars.corpus ade` with `en_epre_ade`.
   The corpora and their settings are in `assets/corpora.toml`.
 
 vars:
-  # starter, ade, ade1, ade2, scierc, conll04, webnlg, webnlg_star or nyt
+  # starter, ade, ade1, ade2, scierc, conll04, webnlg, webnlg_star, nyt, duie2 or cpie
   corpus: "starter"
   # A folder that holds the corpus's files, to use instead of downloading them.
   source: "upstream"
@@ -42,7 +42,7 @@ commands:
       - 'python -m scripts.train ${vars.corpus} --gpu=${vars.gpu} "--encoder=${vars.encoder}" --steps=${vars.steps}'
     deps:
       - "assets/corpora.toml"
-      - "configs/epre.cfg"
+      - "configs"
       - "corpus/${vars.corpus}/train.spacy"
       - "corpus/${vars.corpus}/dev.spacy"
     outputs: ["training/${vars.corpus}/model-best"]

@@ -30,6 +30,7 @@ from spacy_triples.training.evaluate import compare_pipeline
 
 from .accuracy_page import write_page
 from .runs import Run, read_rows
+from .stages import stage_scores
 
 _SECONDS_PER_TICK = 5
 _KEPT_SCORES = (*OVERALL, "intervals", "reliability")
@@ -55,8 +56,11 @@ def measure(run: Run, part: str, gpu_id: int) -> None:
         "dev_strict_f1": nlp.meta["optimization"]["dev_f1"],
     }
     for name in dict.fromkeys(("dev", part)):
-        scores = full_scores(compare_pipeline(nlp, list(read_data(nlp, run.data(name)))))
+        docs, started = list(read_data(nlp, run.data(name))), time.perf_counter()
+        scores = full_scores(compare_pipeline(nlp, docs))
+        result["ms_per_text"] = 1000 * (time.perf_counter() - started) / len(docs)
         result[name] = {key: scores[key] for key in _KEPT_SCORES}
+    result["stages"] = stage_scores(nlp, docs)
     rounded = json.loads(json.dumps(result), parse_float=lambda text: round(float(text), 4))
     with replacing(run.result_file) as partial:
         partial.write_text(json.dumps(rounded) + "\n", encoding="utf-8")

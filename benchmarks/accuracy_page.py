@@ -62,6 +62,10 @@ def _cells(row: Row) -> dict[str, str]:
     cells = {"": row.title, f"{row.part.title()} F1": f"**{fmean(f1s):.1f}**{each}"}
     cells |= row.published
     cells["Entity F1"] = f"{100 * fmean(score['entities']['f'] for score in scores):.1f}"
+    if stages := results[0].get("stages"):
+        cells["Stages alone"] = "; ".join(f"{name} {100 * f1:.1f}" for name, f1 in stages.items())
+    if row.table == "methods":
+        cells["ms per text"] = f"{results[0]['ms_per_text']:.0f}"
     cells["Training"] = ", ".join(dict.fromkeys(map(_cost, results)))
     if row.table == "main":
         cells["Encoder"] = results[0]["encoder"].rpartition("/")[2]

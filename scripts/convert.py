@@ -16,16 +16,17 @@ from .corpora import get_corpus
 def main(name: str) -> None:
     """Write train.spacy, dev.spacy and test.spacy."""
     corpus = get_corpus(name)
-    nlp = blank_pipeline("en")
+    nlp = blank_pipeline(corpus.lang)
     try:
         parts = {part: list(read_data(nlp, corpus.raw(part))) for part in corpus.files}
     except TriplesError as error:
         sys.exit(f"Error: {error}")
-    if corpus.test_sample:
-        parts["test"] = random.Random(0).sample(parts["train"], corpus.test_sample)
-    if corpus.test_sample or corpus.train_holds_test:
-        held = {doc.text for doc in parts["test"]}
-        parts["train"] = [doc for doc in parts["train"] if doc.text not in held]
+    for part, size in (("test", corpus.test_sample), ("dev", corpus.dev_sample)):
+        if size:
+            parts[part] = random.Random(0).sample(parts["train"], size)
+        if size or (part == "test" and corpus.train_holds_test):
+            held = {doc.text for doc in parts[part]}
+            parts["train"] = [doc for doc in parts["train"] if doc.text not in held]
     if "dev" not in parts:
         parts["train"], parts["dev"] = split_off_dev(parts["train"])
     for part, docs in parts.items():

@@ -12,7 +12,8 @@ class Corpus:
     """One table of assets/corpora.toml. It has a `url`, or a `folder` in this project.
 
     like: The corpus whose entries it has where it gives none of its own.
-    test_sample: With no test file, so many training texts are drawn as the test set.
+    method: The name of its config.
+    dev_sample, test_sample: With no such file, so many training texts are drawn as that set.
     train_holds_test: The training file is the whole corpus, so the test texts are taken out.
     """
 
@@ -22,6 +23,9 @@ class Corpus:
     files: dict[str, dict[str, str]]
     overrides: dict[str, Any] = field(default_factory=dict)
     like: str = ""
+    lang: str = "en"
+    method: str = "epre"
+    dev_sample: int = 0
     test_sample: int = 0
     train_holds_test: bool = False
     url: str = ""
@@ -35,6 +39,11 @@ class Corpus:
     def converted(self, part: str) -> Path:
         """A part as a DocBin."""
         return Path("corpus", self.name, f"{part}.spacy")
+
+    @property
+    def config(self) -> Path:
+        """What it is trained with."""
+        return Path("configs", f"{self.method}.cfg")
 
     @property
     def training(self) -> Path:

@@ -37,7 +37,7 @@ def build_pipeline_wheel(corpus: Corpus, pipeline: Path, wheels: Path) -> None:
     meta = json.loads((pipeline / "meta.json").read_text(encoding="utf-8")) | {
         "name": corpus.package,
         "version": ours,
-        "description": f"Entities and relations by EPRE: {encoder} trained on {corpus.credit}.",
+        "description": f"Triples by {corpus.method}: {encoder} trained on {corpus.credit}.",
         "license": corpus.license,
         "sources": [{"name": corpus.credit}, {"name": encoder}],
     }

@@ -1,7 +1,6 @@
 """Run `spacy train` with a corpus's settings."""
 
 import sys
-from pathlib import Path
 
 import torch
 import typer
@@ -10,7 +9,7 @@ from thinc.compat import has_cupy_gpu
 
 from spacy_triples.devices import use_gpu
 from spacy_triples.errors import TriplesError
-from spacy_triples.training.recipe import schedule
+from spacy_triples.training.recipe import language_settings, schedule
 
 from .corpora import get_corpus
 
@@ -23,6 +22,7 @@ def main(name: str, gpu: str = "auto", encoder: str = DEFAULT, steps: str = DEFA
     overrides = corpus.overrides | {
         f"paths.{part}": str(corpus.converted(part)) for part in ("train", "dev")
     }
+    overrides |= language_settings(corpus.lang)
     if encoder != DEFAULT:
         overrides["components.transformer.model.name"] = encoder
     if steps != DEFAULT:
@@ -32,7 +32,7 @@ def main(name: str, gpu: str = "auto", encoder: str = DEFAULT, steps: str = DEFA
     )
     try:
         use_gpu(gpu_id)
-        train(Path("configs/epre.cfg"), corpus.training, use_gpu=gpu_id, overrides=overrides)
+        train(corpus.config, corpus.training, use_gpu=gpu_id, overrides=overrides)
     except TriplesError as error:
         sys.exit(f"Error: {error}")
 

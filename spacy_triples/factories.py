@@ -1,14 +1,31 @@
 """The component factories. spaCy imports this for every pipeline, so it must stay light."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
 lazy from .encoder.output import clear_encoder_output
+lazy from .pipeline.bilstm_crf_spans import BilstmCrfSpans
+lazy from .pipeline.bio_pair_tagger import BioPairTagger
 lazy from .pipeline.epre import Epre
+lazy from .pipeline.masked_pair_classifier import MaskedPairClassifier
+lazy from .pipeline.relation_textcat import RelationTextcat
+
+_POOLING = {"@layers": "reduce_mean.v1"}
+_LISTENER = {"@architectures": "spacy-transformers.TransformerListener.v1", "pooling": _POOLING}
+_TRIPLES_SCORER = {"@scorers": "spacy_triples.triples_scorer.v1"}
+_TRIPLE_SCORES = {
+    "triples_strict_f": 1.0,
+    "triples_strict_p": 0.0,
+    "triples_strict_r": 0.0,
+    "triples_boundaries_f": 0.0,
+    "triples_string_f": 0.0,
+    "triples_entities_f": 0.0,
+    "triples_per_relation": None,
+}
 
 
 @Language.factory(
@@ -25,24 +42,13 @@ lazy from .pipeline.epre import Epre
         "symmetric": [],
         "entities_from": None,
         "label_map": {},
-        "scorer": {"@scorers": "spacy_triples.triples_scorer.v1"},
+        "scorer": _TRIPLES_SCORER,
         "model": {
             "@architectures": "spacy_triples.TableFiller.v1",
-            "tok2vec": {
-                "@architectures": "spacy-transformers.TransformerListener.v1",
-                "pooling": {"@layers": "reduce_mean.v1"},
-            },
+            "tok2vec": _LISTENER,
         },
     },
-    default_score_weights={
-        "triples_strict_f": 1.0,
-        "triples_strict_p": 0.0,
-        "triples_strict_r": 0.0,
-        "triples_boundaries_f": 0.0,
-        "triples_string_f": 0.0,
-        "triples_entities_f": 0.0,
-        "triples_per_relation": None,
-    },
+    default_score_weights=_TRIPLE_SCORES,
 )
 def make_epre(
     nlp: Language,
@@ -77,6 +83,111 @@ def make_epre(
         label_map=label_map,
         scorer=scorer,
     )
+
+
+@Language.factory(
+    "relation_textcat",
+    assigns=["doc.cats", "doc.spans"],
+    default_config={
+        "threshold": 0.1,
+        "scorer": {"@scorers": "spacy_triples.relations_scorer.v1"},
+        "model": {"@architectures": "spacy_triples.TextCNN.v1", "tok2vec": _LISTENER},
+    },
+    default_score_weights={"relations_f": 0.0},
+)
+def make_relation_textcat(
+    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable[..., Any] | None
+) -> Callable[[Doc], Doc]:
+    """The relations that each passage states."""
+    return RelationTextcat(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
+
+
+@Language.factory(
+    "bio_pair_tagger",
+    requires=["doc.spans"],
+    assigns=["doc._.triples", "doc.spans", "doc.ents"],
+    default_config={
+        "threshold": None,
+        "pairing": "order",
+        "negatives": 1,
+        "symmetric": [],
+        "scorer": _TRIPLES_SCORER,
+        "model": {"@architectures": "spacy_triples.PairTagger.v1", "tok2vec": _LISTENER},
+    },
+    default_score_weights=_TRIPLE_SCORES,
+)
+def make_bio_pair_tagger(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float | None,
+    pairing: Literal["all", "nearest", "order"],
+    negatives: int,
+    symmetric: list[str],
+    scorer: Callable[..., Any] | None,
+) -> Callable[[Doc], Doc]:
+    """The subjects and objects of each of those relations."""
+    shared = {"threshold": threshold, "symmetric": symmetric, "scorer": scorer}
+    return BioPairTagger(nlp.vocab, model, name, pairing=pairing, negatives=negatives, **shared)
+
+
+@Language.factory(
+    "bilstm_crf_spans",
+    assigns=["doc.spans", "doc.ents"],
+    default_config={
+        "symmetric": [],
+        "scorer": {"@scorers": "spacy_triples.arguments_scorer.v1"},
+        "model": {"@architectures": "spacy_triples.SpanTagger.v1", "tok2vec": _LISTENER},
+    },
+    default_score_weights={"arguments_f": 0.0},
+)
+def make_bilstm_crf_spans(
+    nlp: Language, name: str, model: Model, symmetric: list[str], scorer: Callable[..., Any] | None
+) -> Callable[[Doc], Doc]:
+    """Entities with their types and roles."""
+    return BilstmCrfSpans(nlp.vocab, model, name, symmetric=symmetric, scorer=scorer)
+
+
+@Language.factory(
+    "masked_pair_classifier",
+    requires=["doc.spans"],
+    assigns=["doc._.triples", "doc.spans", "doc.ents"],
+    default_config={
+        "threshold": None,
+        "negatives": 4,
+        "type_constraints": True,
+        "margin": 16,
+        "symmetric": [],
+        "scorer": _TRIPLES_SCORER,
+        "model": {
+            "@architectures": "spacy_triples.PairClassifier.v1",
+            "tok2vec": {
+                "@architectures": "spacy_triples.OwnEncoder.v1",
+                "pooling": _POOLING,
+                "encoder": {
+                    "@architectures": "spacy_triples.Encoder.v1",
+                    "name": "google-bert/bert-base-multilingual-cased",
+                },
+            },
+        },
+    },
+    default_score_weights=_TRIPLE_SCORES,
+)
+def make_masked_pair_classifier(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float | None,
+    negatives: int,
+    type_constraints: bool,
+    margin: int | None,
+    symmetric: list[str],
+    scorer: Callable[..., Any] | None,
+) -> Callable[[Doc], Doc]:
+    """The relation of each subject and object, or none."""
+    own: Any = {"negatives": negatives, "type_constraints": type_constraints, "margin": margin}
+    shared: Any = {"threshold": threshold, "symmetric": symmetric, "scorer": scorer}
+    return MaskedPairClassifier(nlp.vocab, model, name, **own, **shared)
 
 
 @Language.factory("encoder_cleaner")

@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from functools import cache
 from pathlib import Path
 
 os.environ["HF_HUB_OFFLINE"] = "1"
@@ -53,18 +54,21 @@ def gold(blank, corpus):
 
 @pytest.fixture(scope="session")
 def make_config(root, tiny_encoder, corpus):
-    def make(overrides=()):
+    def make(overrides=(), name="epre"):
         settings = {
             "paths.train": str(corpus),
             "paths.dev": str(corpus),
             "components.transformer.model.name": tiny_encoder,
-            "components.epre.symmetric": ["spouse_of"],
             "training.optimizer.learn_rate": 2e-3,
             "training.optimizer.head_learn_rate": 5e-3,
             "training.max_steps": 200,
             "training.eval_frequency": 200,
         }
-        return spacy.util.load_config(root / "configs/epre.cfg", settings | dict(overrides))
+        file = root / f"configs/{name}.cfg"
+        for component, own in spacy.util.load_config(file)["components"].items():
+            if "symmetric" in own:
+                settings[f"components.{component}.symmetric"] = ["spouse_of"]
+        return spacy.util.load_config(file, settings | dict(overrides))
 
     return make
 
@@ -75,8 +79,19 @@ def untrained(make_config):
 
 
 @pytest.fixture(scope="session")
-def trained_path(make_config, tmp_path_factory):
-    return run_training(make_config(), tmp_path_factory.mktemp("training"), gpu_id=-1)
+def method_path(make_config, tmp_path_factory):
+    """Gives the folder of a method's pipeline that knows the sample corpus by heart."""
+
+    @cache
+    def train(name):
+        return run_training(make_config(name=name), tmp_path_factory.mktemp("training"), gpu_id=-1)
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def trained_path(method_path):
+    return method_path("epre")
 
 
 @pytest.fixture(scope="session")

@@ -4,8 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
+import spacy
 
 from benchmarks import accuracy, accuracy_page, reliability, runs
+from benchmarks.stages import stage_scores
 from spacy_triples.formats.annotations import write_docs
 
 
@@ -46,3 +48,12 @@ def test_a_trial_sees_no_test_set_and_is_trained_once(
     accuracy.main()
     assert json.loads(run.result_file.read_text())["test"]["strict"]["gold"] == 1
     assert "| Tiny | **" in accuracy_page.PAGE.read_text()
+
+
+def test_each_stage_is_scored_alone(method_path, gold):
+    tagger, cpie = (spacy.load(method_path(name)) for name in ("bio_pair_tagger", "cpie"))
+    assert set(stage_scores(tagger, gold[:-1]).values()) == {1.0}
+    scores = stage_scores(cpie, [gold[0], gold[3], gold[5]])
+    # A lookup links Ada to Bolt, which she never joined.
+    assert scores.pop("all pairs by lookup") == pytest.approx(0.8)
+    assert set(scores.values()) == {1.0}

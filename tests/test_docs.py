@@ -29,7 +29,8 @@ def workspace(optimized_path, gold, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(spacy.util, "is_package", lambda name: False)
     Path("en_epre").symlink_to(optimized_path)
-    Path("configs").symlink_to(ROOT / "configs")
+    for folder in ("configs", "assets"):
+        Path(folder).symlink_to(ROOT / folder)
     Path("article.txt").write_text("Ada joined Acme.")
     for name in ("annotations.jsonl", "train.spacy", "dev.spacy"):
         write_docs([doc for doc in gold if doc._.triples], Path(name))

@@ -8,13 +8,14 @@ from scripts.corpora import get_corpus
 from scripts.fetch import fetch
 
 NAMES = ["starter", "ade", "ade1", "ade2", "scierc", "conll04", "webnlg", "webnlg_star", "nyt"]
+NAMES += ["duie2", "cpie"]
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_corpus_overrides_settings_that_exist(root, monkeypatch, name):
     monkeypatch.chdir(root)
     corpus = get_corpus(name)
-    config = spacy.util.load_config("configs/epre.cfg")
+    config = spacy.util.load_config(corpus.config)
     assert set(corpus.overrides) <= set(spacy.util.dict_to_dot(config))
     assert corpus.overrides["training.max_steps"] % corpus.overrides["training.eval_frequency"] == 0
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
@@ -17,7 +17,7 @@ from ..batching import Ints
 WINDOWS = (128, 256, 384)
 
 _STOPS = ".!?。！？"
-_CLOSERS = frozenset(")]}”’»」』）")
+_CLOSERS = frozenset(")]}”’»」』）》】")
 _QUOTES = frozenset(("'", '"', "''"))
 _INVISIBLE = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf"))
 # Abbreviations that lead into a name or a number, and so do not end a sentence.
@@ -59,6 +59,14 @@ class Passage:
     tokens: Ints
     cut_before: bool = False
     cut_after: bool = False
+
+    def holds_whole(self, first: Any, last: Any) -> Any:
+        """False for spans at a cut, which may be halves. The overlapping window sees them whole."""
+        return (first >= self.cut_before) & (last < len(self.tokens) - self.cut_after)
+
+    def extent(self, first: int = 0, last: int = -1) -> tuple[int, int]:
+        """The start and end in the Doc of some of its tokens, or of all."""
+        return int(self.tokens[first]), int(self.tokens[last]) + 1
 
 
 def split_passages(doc: Doc, reading: Reading) -> list[Passage]:
@@ -109,7 +117,13 @@ def _sentence_starts(doc: Doc, words: Sequence[str]) -> Iterator[int]:
 
 def _ends_sentence(doc: Doc, words: Sequence[str], stop: int, following: int) -> bool:
     word, next_word = words[stop], words[following]
-    if next_word[0] in ",;:-–—" or next_word[0] in _STOPS or next_word.islower():
+    if next_word[0] in ",;:-–—，；：、" or next_word[0] in _STOPS:
+        return False
+    if not word[-1].isascii():
+        return True
+    # Chinese text has "0.5" and "U.S.A" in pieces.
+    is_glued = word == "." and stop > 0 and not doc[stop].whitespace_ and next_word.isascii()
+    if next_word.islower() or (is_glued and (next_word[0].isdigit() or len(words[stop - 1]) == 1)):
         return False
     if word == "." and stop and _ABBREVIATION.fullmatch(doc[stop - 1].text_with_ws):
         word = words[stop - 1] + word

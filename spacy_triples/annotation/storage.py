@@ -14,7 +14,7 @@ the row in the key's name keeps a stray from overwriting one.
 
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import Any
 
@@ -25,6 +25,8 @@ from spacy.util import filter_spans
 from .triple import Triple
 
 ENTITIES = "entities"
+# The span groups through which a first stage speaks to its second.
+RELATIONS, SUBJECTS, OBJECTS = "relations", "subjects", "objects"
 _ROW_PREFIX = "triple:"
 # Tells "has no triples" from "nobody looked".
 _MARKER = "triples_set"
@@ -100,6 +102,20 @@ def get_span_group(doc: Doc, key: str) -> list[Span]:
         for span_id, kb_id, label, _, _, start, end in map(_SAVED_SPAN.unpack, saved["spans"])
     )
     return [span for span in spans if span is not None]
+
+
+def set_scored_spans(doc: Doc, key: str, scored: Sequence[tuple[Span, float]]) -> None:
+    """Replace a span group, with its scores where spaCy's `spancat` keeps them."""
+    doc.spans[key] = [span for span, _ in scored]
+    doc.spans[key].attrs["scores"] = [round(score, 4) for _, score in scored]
+    doc.spans[key].attrs[_TOKENS] = _tokens_checksum(doc)
+
+
+def get_scored_spans(doc: Doc, key: str) -> list[tuple[Span, float]]:
+    """The spans of a group with their scores, which are 1 unless there is one for each."""
+    spans, scores = get_span_group(doc, key), doc.spans[key].attrs.get("scores", ())
+    known = map(float, scores) if len(scores) == len(spans) else [1.0] * len(spans)
+    return list(zip(spans, known, strict=True))
 
 
 def get_entities(doc: Doc) -> list[Span]:

@@ -13,6 +13,7 @@ from tqdm import tqdm
 from typer import Argument, Option
 
 from ..annotation.storage import get_entities, get_triples
+from ..chinese import ChineseTokenizer
 from ..errors import Report, TriplesError
 from ..formats.annotations import Format, read_docs
 from ..tokenizers import split_punctuation
@@ -54,6 +55,8 @@ def blank_pipeline(lang: str) -> Language:
     except ImportError as error:
         reason = str(error).splitlines()[0]
         raise TriplesError(f"cannot use the language {lang!r}: {reason}") from None
+    if lang == "zh":
+        nlp.tokenizer = ChineseTokenizer(nlp)
     split_punctuation(nlp)
     return nlp
 

@@ -85,10 +85,9 @@ def _claim(output: Path, fingerprint: str, *, overwrite: bool) -> None:
 def _finish(
     nlp: Language, prepared: TrainingData, output: Path, *, calibrate: bool, int8: bool
 ) -> None:
-    for encoder in find_encoders(nlp):
-        cross_sentence, window = get_reading(encoder)
-        how = "across sentence ends" if cross_sentence else "sentence by sentence"
-        say(f"The model reads {how}, up to {window} tokens at once")
+    cross_sentence, window = get_reading(next(find_encoders(nlp)))
+    how = "across sentence ends" if cross_sentence else "sentence by sentence"
+    say(f"The model reads {how}, up to {window} tokens at once")
     if calibrate:
         say_thresholds(fit_thresholds(nlp, prepared.dev))
     if int8:

@@ -30,7 +30,9 @@ def train(
         Path | None, Option(help="Annotations to check on; else a tenth of DATA is held out.")
     ] = None,
     format: FormatOption = None,
-    method: Annotated[Literal["epre"], Option(help="The kind of extractor.")] = "epre",
+    method: Annotated[
+        Literal["epre", "bio_pair_tagger", "cpie"], Option(help="The kind of extractor.")
+    ] = "epre",
     lang: Annotated[
         str | None, Option(help="The language, as spaCy's code for it; else guessed.")
     ] = None,
@@ -59,6 +61,8 @@ def train(
         raise TriplesError(
             "--base brings its encoder and language; drop --encoder, --preset, --lang"
         )
+    if base and method != "epre":
+        raise TriplesError("only epre can go on from --base; drop that, or --method")
     if data.is_dir():
         check_apart(output, data)
     check_resumable(output, overwrite=overwrite)

@@ -73,10 +73,13 @@ def _replace_listener_config(encoder: dict[str, Any], listener: dict[str, Any]) 
 def find_encoders(nlp: Language) -> Iterator[Model]:
     """The models in a pipeline that `build_encoder` made."""
     for _, component in nlp.components:
-        model = getattr(component, "model", None)
-        for node in model.walk() if isinstance(model, Model) else ():
-            if node.shims and isinstance(node.shims[0], EncoderShim):
-                yield node
+        if isinstance(model := getattr(component, "model", None), Model):
+            yield from encoders_of(model)
+
+
+def encoders_of(model: Model) -> Iterator[Model]:
+    """Those inside one model."""
+    return (node for node in model.walk() if node.shims and isinstance(node.shims[0], EncoderShim))
 
 
 def get_reading(encoder: Model) -> Reading:

@@ -13,6 +13,8 @@ from ..annotation.mentions import UNSPACED
 from ..annotation.passages import Reading, split_passages
 from ..batching import Ints
 
+# The word for the encoder's separator. It is not in any text, whose tokens end at spaces.
+SEPARATOR = "[ SEP ]"
 _MAX_CACHED_WORDS = 200_000
 
 
@@ -79,6 +81,6 @@ class PieceSplitter:
             encoded = self._tokenizer.encode(" " + word, add_special_tokens=False)
             # Chinese has no spaces, and a piece for each would double its length.
             is_extra = encoded.tokens[:1] == ["▁"] and bool(re.match(f"[{UNSPACED}]", word))
-            ids = encoded.ids[is_extra:]
+            ids = self._closing if word == SEPARATOR else encoded.ids[is_extra:]
             self._cache[word] = ids
         return ids

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ..annotation.records import Record, doc_to_record, record_to_doc
 from ..annotation.storage import has_triples_set
 from ..errors import Report, TriplesError, located
+from . import cpie
 from .annotators import LatestAnnotations
 from .brat import partner, read_brat
 from .docbin import read_docbin, write_docbin
@@ -18,16 +19,17 @@ from .files import first_bytes, list_files, name_of, read_lines, replacing
 from .json_formats import detect_json_format, json_formats
 from .jsonl import JSON_SUFFIXES, format_record, read_json_records
 from .markup import read_markup
-from .tables import TABLE_SUFFIXES
+from .tables import TABLE_SUFFIXES, has_columns
 from .triple_rows import read_triple_rows
 
 # No `type` statement: typer and spaCy's config validation read the choices from it.
 Format = Literal[
     "jsonl", "table", "docbin", "label_studio", "doccano", "prodigy", "brat",
-    "spert", "casrel", "dygie", "duie", "docred", "markup",
+    "spert", "casrel", "dygie", "duie", "docred", "markup", "cpie",
 ]  # fmt: skip
 
 _SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, ".spacy", ".triples", ".ann")
+_READERS = {"brat": read_brat, "cpie": cpie.read_cpie, "table": read_triple_rows}
 _ZLIB_START = b"\x78\x9c"
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"')
 
@@ -71,7 +73,9 @@ def _detect(path: Path) -> str:
         return "docbin"
     if suffix in JSON_SUFFIXES or _JSON_START.match(start):
         return "json"
-    return "table" if start or suffix in TABLE_SUFFIXES else "json"
+    if not (start or suffix in TABLE_SUFFIXES):
+        return "json"
+    return "cpie" if has_columns(path, cpie.WANTED) else "table"
 
 
 class _Reader:
@@ -103,7 +107,7 @@ class _Reader:
         self._found(format)
         if format == "markup":
             return read_markup(read_lines(file), name_of(file))
-        return (read_brat if format == "brat" else read_triple_rows)(file, self._report)
+        return _READERS[format](file, self._report)
 
     def _json_records(self, file: Path, *, in_folder: bool) -> Iterator[tuple[str, Record]]:
         report, format = self._report, None

@@ -39,6 +39,15 @@ def read_table(path: Path, wanted: WantedColumns, report: Report) -> Rows:
     return _read_csv(path, wanted)
 
 
+def has_columns(path: Path, wanted: WantedColumns) -> bool:
+    """Whether a table's first row stands under such a header. A pipe is not looked into."""
+    try:
+        first = next(read_table(path, wanted, Report()), None) if path.is_file() else None
+    except TriplesError:
+        return False
+    return first is not None and wanted.found_in(list(first[1]))
+
+
 def _read_csv(path: Path, wanted: WantedColumns) -> Rows:
     csv.field_size_limit(2**31 - 1)
     lines = read_lines(path)

@@ -10,8 +10,9 @@ from torch.nn import functional
 from ..annotation.gold import Cell, PassageGold
 from ..annotation.schema import UNTYPED
 from ..layers.table import Tables
-from .table import TableBatch, TableGradients
-from .table_labels import TableLabels
+from .head import Gradients
+from .labels import Labels
+from .table import TableBatch
 
 
 class Objective(NamedTuple):
@@ -26,12 +27,12 @@ class Objective(NamedTuple):
 def table_loss(
     batches: Sequence[TableBatch],
     golds: Sequence[PassageGold],
-    labels: TableLabels,
+    labels: Labels,
     objective: Objective,
-) -> tuple[float, TableGradients]:
+) -> tuple[float, Gradients]:
     """The loss, summed over cells and averaged over passages, and its gradients."""
     total = 0.0
-    gradients: TableGradients = []
+    gradients: Gradients = []
     for passages, tables in batches:
         batch_golds = [golds[index] for index in passages]
         targets, counted = _entity_targets(tables, batch_golds, labels)
@@ -44,7 +45,8 @@ def table_loss(
             relation_loss += weight * loss
             d_relations += weight * gradient
         total += float(entity_loss + relation_loss) / len(golds)
-        gradients.append((d_entities / len(golds), d_relations / len(golds)))
+        gradients.append((tables.entity_logits, d_entities / len(golds)))
+        gradients.append((tables.relation_logits, d_relations / len(golds)))
     return total, gradients
 
 
@@ -65,7 +67,7 @@ def _contrast(logits: Tensor, targets: Tensor, counted: Tensor) -> tuple[Tensor,
 
 
 def _entity_targets(
-    tables: Tables, golds: list[PassageGold], labels: TableLabels
+    tables: Tables, golds: list[PassageGold], labels: Labels
 ) -> tuple[Tensor, Tensor]:
     logits, types = tables.entity_logits, labels["types"]
     cells: dict[tuple[int, ...], float] = {
@@ -106,7 +108,7 @@ def _smooth(targets: Tensor, share: float) -> Tensor:
 
 
 def _relation_targets(
-    tables: Tables, golds: list[PassageGold], labels: TableLabels, objective: Objective
+    tables: Tables, golds: list[PassageGold], labels: Labels, objective: Objective
 ) -> tuple[Tensor, Tensor]:
     relations = labels["relations"]
     spans = [(row, (first, last)) for row, first, last in tables.spans.tolist()]

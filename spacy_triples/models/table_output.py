@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..annotation.passages import Passage
 from ..annotation.schema import UNTYPED
 from ..batching import Ints
 from ..decoding.table import Extraction, Floats, Rules
 from ..layers.table import Tables
-from .table_labels import TableLabels
 
 
 class PassageOutput(NamedTuple):
@@ -45,10 +43,7 @@ class PassageOutput(NamedTuple):
         """Add the passage's entities and triples to those of its Doc."""
         whole = self
         if passage.cut_before or passage.cut_after:
-            # A span at a cut may be half an entity; the overlapping window sees it whole.
-            first, last = self.cells.T
-            end = len(passage.tokens) - passage.cut_after
-            whole = self.select((first >= passage.cut_before) & (last < end))
+            whole = self.select(passage.holds_whole(*self.cells.T))
         spans = passage.tokens[whole.cells] + np.array([0, 1])
         found.add_passage(spans, whole.type_probs, whole.relation_probs, rules)
 
@@ -66,17 +61,3 @@ def by_passage(tables: Tables) -> Iterator[tuple[int, PassageOutput]]:
         if count:
             square = pairs.reshape(count, count, pairs.shape[1])
             yield row, PassageOutput(spans[own, 1:], type_probs[own], square)
-
-
-def seen_combinations(labels: TableLabels) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """`Rules.allowed` and `Rules.nesting`. What an untyped entity may do, any may."""
-    size = len(labels["types"])
-    types = {t: slice(None) if t == UNTYPED else at for at, t in enumerate(labels["types"])}
-    relations = {label: at for at, label in enumerate(labels["relations"])}
-    allowed = np.zeros((size, size, len(relations)), dtype=bool)
-    for subject, relation, object_ in labels["signatures"]:
-        allowed[types[subject], types[object_], relations[relation]] = True
-    nesting = np.zeros((size, size), dtype=bool)
-    for first, second in labels["nesting"]:
-        nesting[types[first], types[second]] = True
-    return allowed, nesting | nesting.T

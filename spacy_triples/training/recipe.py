@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.util import dot_to_object, load_config, set_dot_to_object
 from thinc.api import Config
 
+from ..chinese import CHINESE_TOKENIZER
 from ..encoder.model import find_encoders, get_shim
 from ..encoder.pretrained import encoder_config
 from ..errors import TriplesError
@@ -23,12 +24,13 @@ type Preset = Literal["fast", "accurate", "paper"]
 class _Plan(NamedTuple):
     """What a preset chooses.
 
-    english, multilingual: Its encoders.
+    english, chinese, multilingual: Its encoders.
     learn_rate: For an encoder of base size.
     frozen_share: Of the encoder's layers, from the bottom. A quarter saves a third of a step.
     """
 
     english: str
+    chinese: str
     multilingual: str
     epochs: int = 10
     max_steps: int = 6000
@@ -37,15 +39,12 @@ class _Plan(NamedTuple):
 
 
 _MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
-_MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
+_MULTILINGUAL_MINI_LM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_OTHER_BERTS = "google-bert/bert-base-chinese", "google-bert/bert-base-multilingual-cased"
 _PLANS: dict[Preset, _Plan] = {
-    "fast": _Plan(_MINI_LM, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
-    "accurate": _Plan(
-        "FacebookAI/roberta-base", _MULTILINGUAL_BERT, learn_rate=7e-5, frozen_share=0.25
-    ),
-    "paper": _Plan(
-        "google-bert/bert-base-cased", _MULTILINGUAL_BERT, epochs=100, max_steps=sys.maxsize
-    ),
+    "fast": _Plan(_MINI_LM, _MULTILINGUAL_MINI_LM, _MULTILINGUAL_MINI_LM),
+    "accurate": _Plan("FacebookAI/roberta-base", *_OTHER_BERTS, learn_rate=7e-5, frozen_share=0.25),
+    "paper": _Plan("google-bert/bert-base-cased", *_OTHER_BERTS, epochs=100, max_steps=sys.maxsize),
 }
 _MIN_STEPS = 400
 _EVALUATIONS, _PATIENCE = 10, 4
@@ -97,18 +96,23 @@ class Recipe:
 def make_config(recipe: Recipe) -> Config:
     """A method's shipped config, fitted to the data."""
     method, plan, is_paper = recipe.method, _PLANS[recipe.preset], recipe.preset == "paper"
-    encoder = recipe.encoder or (plan.english if recipe.lang == "en" else plan.multilingual)
+    own = {"en": plan.english, "zh": plan.chinese}
+    encoder = recipe.encoder or own.get(recipe.lang, plan.multilingual)
     overrides: dict[str, Any] = {
-        "nlp.lang": recipe.lang,
+        **language_settings(recipe.lang),
         "system.seed": recipe.seed,
         "components.transformer.model.name": encoder,
-        f"components.{method}.symmetric": list(recipe.symmetric),
-        f"initialize.components.{method}.cross_sentence": recipe.cross_sentence,
-        f"initialize.components.{method}.entities_only": not recipe.has_relations,
     }
     file = f"{method}_paper.cfg" if is_paper else f"{method}.cfg"
     with as_file(files("spacy_triples.configs") / file) as path:
         config = load_config(path, overrides=overrides, interpolate=False)
+    for section, key, value in (
+        (config["components"], "symmetric", list(recipe.symmetric)),
+        (config["initialize"]["components"], "cross_sentence", recipe.cross_sentence),
+        (config["initialize"]["components"], "entities_only", not recipe.has_relations),
+    ):
+        for component in section.values():
+            component |= {key: value} if key in component else {}
     for name, source in (("train", recipe.train), ("dev", recipe.dev)):
         config["paths"][name] = str(source.path)
         config["corpora"][name] |= {"part": source.part, "format": source.format}
@@ -134,6 +138,12 @@ def make_config(recipe: Recipe) -> Config:
             raise TriplesError(f"--set {name}: configs/{file} has no such setting") from None
         set_dot_to_object(config, name, value)
     return config
+
+
+def language_settings(lang: str) -> dict[str, Any]:
+    """Overrides that make a shipped config read that language."""
+    tokenizer = {"nlp.tokenizer": {"@tokenizers": CHINESE_TOKENIZER}} if lang == "zh" else {}
+    return {"nlp.lang": lang, **tokenizer}
 
 
 def _cheaper_steps(described: Any, plan: _Plan) -> dict[str, Any]:

@@ -78,7 +78,7 @@ def _templates(doc: Doc, reading: Reading) -> Iterator[_Template]:
         for index in cells:
             inside[index].append(entity)
     for index, spans in inside.items():
-        whole = doc[passages[index].tokens[0] : passages[index].tokens[-1] + 1]
+        whole = doc[slice(*passages[index].extent())]
         slots, start = [], whole.start_char
         for span in spans:
             role = (span.label_, *roles.get((span.start, span.end), ()))

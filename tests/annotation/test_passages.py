@@ -1,9 +1,11 @@
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_triples.annotation.passages import WINDOWS, Reading, split_passages
+from spacy_triples.cli._shared import blank_pipeline
 
 
 def texts(doc, cross_sentence=False):
@@ -25,6 +27,18 @@ def texts(doc, cross_sentence=False):
 )
 def test_sentences(blank, sentences):
     assert texts(blank(" ".join(sentences))) == [sentence.strip() for sentence in sentences]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["铅的限量是0.5mg/kg。", "pH值为7！", "他说：“好。”", "真的？！"],
+        ["该标准由U.S.A的FDA发布（见附图1）。", "2004年生效。"],
+    ],
+)
+def test_chinese_sentences(sentences):
+    for nlp in (blank_pipeline("zh"), spacy.blank("zh")):
+        assert texts(nlp("".join(sentences))) == sentences
 
 
 def test_given_sentences_and_whole_texts(blank):

@@ -5,7 +5,7 @@ from importlib.util import resolve_name
 LEVELS = [
     "errors _compat batching torch_shim",
     "annotation layers decoding runtime devices",
-    "formats scoring encoder loading tokenizers",
+    "formats scoring encoder loading tokenizers chinese",
     "models training extraction",
     "pipeline cluster",
     "factories __init__",
@@ -39,7 +39,7 @@ def test_libraries_stay_in_their_folders(root):
         assert homes.get(package, own) == own
         assert (
             own != "layers"
-            or package in ("torch", "typing", "collections", "math")
+            or package in ("torch", "torchcrf", "typing", "collections", "math")
             or inner[0] == own
         )
 

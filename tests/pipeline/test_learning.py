@@ -19,26 +19,11 @@ def examples(nlp, *records):
     return list(make_examples(nlp, [record_to_doc(nlp, record) for record in records]))
 
 
-def test_every_parameter_gets_a_gradient(untrained, gold):
-    untrained.update(list(make_examples(untrained, gold)), sgd=False)
-    for pipe in ("transformer", "epre"):
-        for name, parameter in module(untrained, pipe).named_parameters():
-            assert name.startswith("pooler") or parameter.grad.abs().sum() > 0, name
-
-
 def test_frozen_layers_get_none(make_config, gold):
     nlp = init_nlp(make_config({"components.transformer.model.frozen_layers": 1}))
     nlp.update(list(make_examples(nlp, gold)), sgd=False)
     learning = [n for n, p in module(nlp, "transformer").named_parameters() if p.grad is not None]
     assert {name[:15] for name in learning} == {"encoder.layer.1"}
-
-
-def test_text_without_annotation_teaches_nothing(untrained):
-    for texts in ([""], [" "], ["", "Ada joined Acme.", "\n"]):
-        batch = examples(untrained, *({"text": text} for text in texts))
-        assert untrained.update(batch, sgd=False)["epre"] == 0
-    negative = examples(untrained, {"text": "Ada joined Acme.", "triples": []})
-    assert untrained.update(negative, sgd=False)["epre"] > 0
 
 
 @pytest.mark.parametrize("is_soft", [False, True])

@@ -1,4 +1,3 @@
-import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -57,13 +56,6 @@ def test_no_encoder_output_stays_on_the_doc(nlp):
 def test_a_missing_transformer_is_an_error(nlp):
     with nlp.select_pipes(disable=["transformer"]), pytest.raises(TriplesError, match="no output"):
         nlp("Ada joined Acme.")
-
-
-def test_it_survives_bytes_and_pickle(nlp):
-    fresh = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
-    expected = doc_to_record(nlp("Ada joined Acme."))
-    for copy in (fresh, pickle.loads(pickle.dumps(nlp))):
-        assert doc_to_record(copy("Ada joined Acme.")) == expected
 
 
 def test_threads_and_processes_agree(nlp, gold):

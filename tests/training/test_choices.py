@@ -7,7 +7,7 @@ import spacy
 
 from spacy_triples import record_to_doc
 from spacy_triples.errors import Report
-from spacy_triples.models.table_labels import survey
+from spacy_triples.models.labels import survey
 from spacy_triples.tokenizers import learn_cuts
 from spacy_triples.training import thresholds
 from spacy_triples.training.corpus import make_examples

@@ -1,15 +1,18 @@
-"""What `epre` learns about a corpus before its first step."""
+"""What a component learns about a corpus before its first step."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, TypedDict
 
+import numpy as np
+from numpy.typing import NDArray
 from spacy.tokens import Span
 from spacy.training import Example
 
 from ..annotation.gold import CUT_OFF, align_gold
 from ..annotation.passages import WINDOWS, Reading, split_passages
+from ..annotation.schema import UNTYPED
 from ..annotation.storage import get_entities, get_triples
 from ..errors import Report, TriplesError
 
@@ -17,7 +20,7 @@ from ..errors import Report, TriplesError
 _MAX_CUT_OFF = 0.03
 
 
-class TableLabels(TypedDict):
+class Labels(TypedDict):
     """The labels of a corpus and the shape of its annotation.
 
     inherited_types, inherited_relations: Those that only an earlier corpus had.
@@ -41,9 +44,9 @@ def survey(
     *,
     symmetric: Collection[str],
     cross_sentence: bool | None,
-    earlier: TableLabels | None,
+    earlier: Labels | None,
     report: Report,
-) -> TableLabels:
+) -> Labels:
     """Collect the labels, and count in `report` what cannot be learnt as it is annotated.
 
     cross_sentence: None to decide from how many triples cross a sentence end.
@@ -58,7 +61,7 @@ def survey(
     readings = [Reading(mode, size) for mode in modes for size in WINDOWS if size >= old["window"]]
     reading = _choose_reading(examples, sorted(readings), len(relations))
     _align_all(examples, reading, report)
-    labels = TableLabels(
+    labels = Labels(
         types=old["types"] + sorted(types.difference(old["types"])),
         relations=old["relations"] + sorted(set(relations).difference(old["relations"])),
         inherited_types=sorted(set(old["types"]) - types),
@@ -88,7 +91,7 @@ def _choose_reading(examples: Sequence[Example], readings: list[Reading], triple
 
 
 def add_combinations(
-    labels: TableLabels, examples: Iterable[Example], symmetric: Collection[str]
+    labels: Labels, examples: Iterable[Example], symmetric: Collection[str]
 ) -> None:
     """Allow the signatures and nesting of some examples, so that further training can add any."""
     signatures, nesting = (
@@ -116,6 +119,20 @@ def add_combinations(
                     signatures.add((second, relation, first))
     labels["signatures"] = list(map(list, sorted(signatures)))
     labels["nesting"] = list(map(list, sorted(nesting)))
+
+
+def seen_combinations(labels: Labels) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """`Rules.allowed` and `Rules.nesting`. What an untyped entity may do, any may."""
+    size = len(labels["types"])
+    types = {t: slice(None) if t == UNTYPED else at for at, t in enumerate(labels["types"])}
+    relations = {label: at for at, label in enumerate(labels["relations"])}
+    allowed = np.zeros((size, size, len(relations)), dtype=bool)
+    for subject, relation, object_ in labels["signatures"]:
+        allowed[types[subject], types[object_], relations[relation]] = True
+    nesting = np.zeros((size, size), dtype=bool)
+    for first, second in labels["nesting"]:
+        nesting[types[first], types[second]] = True
+    return allowed, nesting | nesting.T
 
 
 def _overlapping_types(entities: list[Span]) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,29 @@
+"""What the two BIO taggers share."""
+
+from collections.abc import Sequence
+
+from torch import Tensor
+
+from ..annotation.passages import Passage
+from ..batching import Ints, pad
+from ..decoding.bio import Tagged, decode_spans
+from ..layers.taggers import TagChain
+from ..models.head import Rows
+
+OVERLAPPING = "spans that overlap another, which BIO tags cannot hold, so cannot be learnt"
+
+
+def read_spans(
+    chain: TagChain, emissions: Tensor, rows: Rows, passages: Sequence[Passage]
+) -> list[list[Tagged]]:
+    """The spans of each row, but for those that its window cuts. passages: Those of the input."""
+    arrays = (t.cpu().numpy() for t in (emissions, rows.mask.sum(dim=1), chain.transitions()))
+    return [
+        [span for span in spans if passages[at].holds_whole(span.first, span.last)]
+        for at, spans in zip(rows.members, decode_spans(*arrays), strict=True)
+    ]
+
+
+def tag_loss(chain: TagChain, emissions: Tensor, rows: Rows, tags: Sequence[Ints]) -> Tensor:
+    """tags: For each passage of the input."""
+    return chain.loss(emissions, rows.ints(pad([tags[at] for at in rows.members])[0]), rows.mask)
