@@ -12,6 +12,13 @@ class TriplesError(ValueError):
     """A mistake in the input or the set-up. The message says what, where and what to do."""
 
 
+def check_at_least(lowest: int, **settings: int) -> None:
+    """Refuse settings that are too small."""
+    for name, value in settings.items():
+        if value < lowest:
+            raise TriplesError(f"{name} must be at least {lowest}, not {value}")
+
+
 @contextmanager
 def located(place: str) -> Iterator[None]:
     """Put a file and record in front of any TriplesError raised inside."""

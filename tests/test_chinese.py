@@ -58,7 +58,7 @@ def test_cpie_rows_have_inclusive_ends_and_may_run_past_the_header(tmp_path):
     (doc,) = read_workbook(tmp_path / "a.xlsx", [], row)
     assert facts(doc) == [("0.2", "参数关系", "厚度"), ("3", "参数关系", "宽度")]
     assert doc._.triples[0].subject.label_ == "数值"
-    with pytest.raises(TriplesError, match=r"row 2: '3-5' is no triple"):
+    with pytest.raises(TriplesError, match=r"row 2: '3-5' is not one triple"):
         read_workbook(tmp_path / "b.xlsx", ["厚度", "3-5"])
 
 

@@ -17,7 +17,8 @@ from ..batching import Ints
 WINDOWS = (128, 256, 384)
 
 _STOPS = ".!?。！？"
-_CLOSERS = frozenset(")]}”’»」』）》】")
+_CLOSERS = frozenset(")]}”’»」』）》】〕〉］")
+_LONGEST_TITLE = 30
 _QUOTES = frozenset(("'", '"', "''"))
 _INVISIBLE = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf"))
 # Abbreviations that lead into a name or a number, and so do not end a sentence.
@@ -117,12 +118,14 @@ def _sentence_starts(doc: Doc, words: Sequence[str]) -> Iterator[int]:
 
 def _ends_sentence(doc: Doc, words: Sequence[str], stop: int, following: int) -> bool:
     word, next_word = words[stop], words[following]
-    if next_word[0] in ",;:-–—，；：、" or next_word[0] in _STOPS:
+    if next_word[0] in ",;:，；：、" or next_word[0] in _STOPS or _is_in_title(words, following):
         return False
     if not word[-1].isascii():
         return True
-    # Chinese text has "0.5" and "U.S.A" in pieces.
-    is_glued = word == "." and stop > 0 and not doc[stop].whitespace_ and next_word.isascii()
+    if next_word[0] in "-–—":
+        return False
+    # Chinese text has "0.5" and "J.K.罗琳" in pieces.
+    is_glued = word == "." and stop > 0 and not doc[stop].whitespace_
     if next_word.islower() or (is_glued and (next_word[0].isdigit() or len(words[stop - 1]) == 1)):
         return False
     if word == "." and stop and _ABBREVIATION.fullmatch(doc[stop - 1].text_with_ws):
@@ -134,3 +137,8 @@ def _ends_sentence(doc: Doc, words: Sequence[str], stop: int, following: int) ->
         opens = next_word.istitle() and doc[following].is_stop
         return opens and len(stem) > 1 and stem not in _LEADING
     return word != "." or stop == 0 or words[stop - 1] not in _LEADING
+
+
+def _is_in_title(words: Sequence[str], index: int) -> bool:
+    ahead = (word for word in words[index : index + _LONGEST_TITLE] if word in ("《", "》"))
+    return next(ahead, None) == "》"

@@ -8,10 +8,17 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotation.passages import Reading, split_passages
-from ..annotation.storage import get_triples, has_triples_set, is_annotated, set_triples
+from ..annotation.schema import UNTYPED
+from ..annotation.storage import (
+    get_entities,
+    get_triples,
+    has_triples_set,
+    is_annotated,
+    set_triples,
+)
 from ..errors import Report, TriplesError
 from ..extraction.outputs import OneFile, Writer
-from ..extraction.records import BATCH_RECORDS, in_batches
+from ..extraction.records import BATCH_RECORDS, cut_text, in_batches
 from ..extraction.workers import Extractor
 from ..formats.annotations import Format, read_docs, write_docs
 from ..formats.texts import list_text_files, read_texts
@@ -23,6 +30,8 @@ from ._shared import blank_pipeline, progress, read_data, say, say_report
 from ._training_data import TrainingData, can_split
 
 MAX_CHARACTERS = 20_000_000
+# Longer texts are cut, so that a part of one can be held out.
+_PIECE_CHARACTERS = 2000
 # Variants are made until there are about so many sentences.
 _ENOUGH_SENTENCES, _MAX_VARIANTS = 40_000, 8
 
@@ -72,7 +81,8 @@ def prepare_lessons(
     """Have the teacher label, and leave the files to train on in the folder."""
     lang = teacher.nlp.lang or "xx"
     reader, known = blank_pipeline(lang), {doc.text for doc in gold + dev}
-    labelled = _label(teacher, (t for t in texts if t not in known), reader, folder / "texts.jsonl")
+    pieces = (piece for t in texts if t not in known for _, piece in cut_text(t, _PIECE_CHARACTERS))
+    labelled = _label(teacher, filter(str.strip, pieces), reader, folder / "texts.jsonl")
     if not dev and can_split(gold, _count_sentences(gold)):
         gold, dev = split_off_dev(gold)
         say(f"Holding out {len(dev):,} gold texts as dev data; the teacher may have learnt them")
@@ -80,9 +90,12 @@ def prepare_lessons(
         labelled, dev = split_off_dev(labelled)
         say(f"Holding out {len(dev):,} texts as dev data, so F1 is agreement with the teacher")
     held = {doc.text for doc in dev}
+    if shared := sum(doc.text in held for doc in gold):
+        say(f"Leaving out {shared:,} gold texts that are dev data too")
     originals = [doc for doc in gold if doc.text not in held] + labelled
     if variants is None:
         variants = min(_ENOUGH_SENTENCES // max(_count_sentences(originals), 1), _MAX_VARIANTS)
+        variants = variants if labelled else max(variants, 1)
     readings = (getattr(pipe, "reading", Reading()) for _, pipe in teacher.nlp.pipeline)
     made = make_variants(originals, max(readings), rounds=variants, seed=seed)
     varied = _label(teacher, (t for t in made if t not in held), reader, folder / "variants.jsonl")
@@ -91,7 +104,7 @@ def prepare_lessons(
         f"Texts to learn from: {len(originals) - len(labelled):,} gold, {len(labelled):,} labelled "
         f"by the teacher, {len(varied):,} variants"
     )
-    _check_relations(gold, labelled + varied)
+    _check_labels(gold, labelled + varied)
     for line in describe_labels(train, dev or originals):
         say(line)
     train_source = dev_source = _save(train, folder / "train.spacy")
@@ -114,19 +127,28 @@ def _label(teacher: Extractor, texts: Iterable[str], reader: Language, file: Pat
     return list(read_docs(reader, file, Report())) if file.stat().st_size else []
 
 
-def _check_relations(gold: list[Doc], labelled: list[Doc]) -> None:
-    taught, annotated = count_relations(labelled).keys(), count_relations(gold).keys()
-    if not taught:
+def _check_labels(gold: list[Doc], labelled: list[Doc]) -> None:
+    if not labelled:
+        raise TriplesError(
+            "no text is left for the teacher to label; give some that are not in --gold or --dev"
+        )
+    if not count_relations(labelled):
         raise TriplesError(
             "the teacher finds no triples in these texts; give more, of the kind that it knows"
         )
-    if annotated and annotated.isdisjoint(taught):
-        raise TriplesError(
-            f"the teacher's relations {sorted(taught)[:10]} are not among those of --gold, "
-            f"{sorted(annotated)[:10]}; rename them there, or use `train`"
-        )
-    if unknown := sorted(annotated - taught):
-        say(f"Warning: the teacher never gives {unknown[:10]}, so its texts teach against them")
+    for kind, find in (("relations", count_relations), ("entity types", _types)):
+        taught, annotated = set(find(labelled)), set(find(gold))
+        if taught and annotated and annotated.isdisjoint(taught):
+            raise TriplesError(
+                f"the teacher's {kind} {sorted(taught)[:10]} are not among those of --gold, "
+                f"{sorted(annotated)[:10]}; rename them there, or use `train`"
+            )
+        if unknown := sorted(annotated - taught):
+            say(f"Warning: the teacher never gives {unknown[:10]}, so its texts teach against them")
+
+
+def _types(docs: Iterable[Doc]) -> set[str]:
+    return {entity.label_ for doc in docs for entity in get_entities(doc)} - {UNTYPED}
 
 
 def _count_sentences(docs: Iterable[Doc]) -> int:

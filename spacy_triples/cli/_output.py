@@ -1,5 +1,6 @@
 """Writing a pipeline's folder without harming what is there."""
 
+import json
 import shutil
 from importlib.metadata import version
 from pathlib import Path
@@ -51,9 +52,14 @@ def save_pipeline(nlp: Language, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for interrupted in folder.glob(".saving-*"):
         shutil.rmtree(interrupted)
+    earlier = folder / "meta.json"
+    replaced = json.loads(earlier.read_bytes()).get("components", []) if earlier.exists() else []
     with TemporaryDirectory(dir=folder, prefix=".saving-") as temporary:
         nlp.to_disk(temporary)
         for part in Path(temporary).iterdir():
             if (folder / part.name).is_dir():
                 shutil.rmtree(folder / part.name)
             part.replace(folder / part.name)
+    for part in folder.iterdir():
+        if part.name in replaced and part.name not in nlp.component_names and part.is_dir():
+            shutil.rmtree(part)

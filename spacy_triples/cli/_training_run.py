@@ -39,11 +39,9 @@ def run(
     *,
     calibrate: bool,
     int8: bool,
-    overwrite: bool,
 ) -> None:
-    """Train or resume, finish the best checkpoint, save it, and print its scores on dev."""
+    """In a claimed folder: train or resume, save the best checkpoint, and print its scores."""
     checkpoints = output / CHECKPOINTS
-    _claim(output, _fingerprint(config, prepared.train + prepared.dev), overwrite=overwrite)
     base = config["initialize"]["before_init"].get("base")
     start = base or config["components"]["transformer"]["model"]["name"]
     say(f"Training from {start} for at most {config['training']['max_steps']:,} steps")
@@ -58,17 +56,17 @@ def run(
     say(f"Saved the pipeline in {output}; load it with spacy.load({str(output)!r})")
 
 
-def _fingerprint(config: Config, docs: list[Doc]) -> str:
-    digest = hashlib.sha256(config.to_bytes(interpolate=False))
+def _fingerprint(settings: bytes, docs: list[Doc]) -> str:
+    digest = hashlib.sha256(settings)
     for doc in docs:
         digest.update(format_record(doc_to_record(doc)))
     return digest.hexdigest()
 
 
-def _claim(output: Path, fingerprint: str, *, overwrite: bool) -> None:
+def claim(output: Path, settings: bytes, docs: list[Doc], *, overwrite: bool) -> None:
     """Keep the checkpoints of this very run, and lose those of another only when told to."""
     checkpoints = output / CHECKPOINTS
-    stamp = checkpoints / "fingerprint"
+    stamp, fingerprint = checkpoints / "fingerprint", _fingerprint(settings, docs)
     if stamp.exists() and stamp.read_text() == fingerprint:
         return
     if Checkpoints(checkpoints).step > 0 and not overwrite:

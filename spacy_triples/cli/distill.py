@@ -1,5 +1,6 @@
 """`spacy-triples distill`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +23,7 @@ from ._training_options import (
 )
 lazy from ..training.recipe import Recipe, make_config
 lazy from ._lessons import prepare_lessons, read_annotated, read_unlabelled
-lazy from ._training_run import run
+lazy from ._training_run import claim, run
 
 
 def distill(
@@ -57,11 +58,15 @@ def distill(
     check_resumable(output, overwrite=overwrite)
     chosen, teacher = parse_settings(settings), Extractor(model, gpu_id)
     lang = teacher.nlp.lang or "xx"
+    unlabelled = read_unlabelled(texts or [], text_field, by_line=lines)
+    gold_docs, dev_docs = (read_annotated(lang, path, format) for path in (gold, dev))
+    choices = teacher.identify(), unlabelled, len(gold_docs), variants, encoder, steps, chosen, seed
+    claim(output, json.dumps(choices).encode(), gold_docs + dev_docs, overwrite=overwrite)
     prepared = prepare_lessons(
         teacher,
-        read_unlabelled(texts or [], text_field, by_line=lines),
-        gold=read_annotated(lang, gold, format),
-        dev=read_annotated(lang, dev, format),
+        unlabelled,
+        gold=gold_docs,
+        dev=dev_docs,
         folder=output / CHECKPOINTS,
         variants=variants,
         seed=seed,
@@ -84,9 +89,10 @@ def distill(
             settings={"components.epre.soft_targets": True} | chosen,
         )
     )
-    calibrate = prepared.is_held_out
-    run(config, prepared, output, gpu_id, calibrate=calibrate, int8=fast_cpu, overwrite=overwrite)
-    print(f"\n{'On dev':<9}{'F1':>14}{'ms per text on the CPU':>25}")
+    run(config, prepared, output, gpu_id, calibrate=prepared.is_held_out, int8=fast_cpu)
+    print(
+        f"\n{'On dev' if prepared.is_held_out else 'On train':<9}{'F1':>14}{'ms per text on the CPU':>25}"
+    )
     with use_ops("numpy"):
         for role, name in (("teacher", model), ("student", str(output))):
             matching, f1, seconds = score_and_time(load_pipeline(name), prepared.dev)

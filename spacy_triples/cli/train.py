@@ -20,7 +20,7 @@ from ._training_options import (
 )
 lazy from ..training.recipe import Recipe, make_config
 lazy from ._training_data import prepare_data
-lazy from ._training_run import run
+lazy from ._training_run import claim, run
 
 
 def train(
@@ -69,6 +69,8 @@ def train(
     use_gpu(gpu_id)
     base_nlp = load_pipeline(base) if base else None
     prepared = prepare_data(data, dev, format, base_nlp.lang if base_nlp else lang)
+    if method != "epre" and not prepared.relations:
+        raise TriplesError(f"{data}: {method} needs triples; annotate some, or use --method epre")
     for label in symmetric or ():
         if label not in prepared.relations:
             raise TriplesError(
@@ -93,5 +95,7 @@ def train(
         )
     )
     del base_nlp
+    docs = prepared.train + prepared.dev
+    claim(output, config.to_bytes(interpolate=False), docs, overwrite=overwrite)
     calibrate = prepared.is_held_out and preset != "paper"
-    run(config, prepared, output, gpu_id, calibrate=calibrate, int8=fast_cpu, overwrite=overwrite)
+    run(config, prepared, output, gpu_id, calibrate=calibrate, int8=fast_cpu)

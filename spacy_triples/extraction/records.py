@@ -28,7 +28,7 @@ def extract_records(nlp: Language, records: Iterable[Record]) -> Iterator[Record
 
 
 def _extract_batch(nlp: Language, batch: list[Record]) -> Iterator[Record]:
-    parts = [list(_cut(record["text"], nlp.max_length)) for record in batch]
+    parts = [list(cut_text(record["text"], nlp.max_length)) for record in batch]
     texts = (text for own in parts for _, text in own)
     docs = nlp.pipe(texts, batch_size=1 if len(parts[0]) > 1 else None)
     for record, own in zip(batch, parts, strict=True):
@@ -59,7 +59,7 @@ def in_batches(
         yield batch
 
 
-def _cut(text: str, limit: int) -> Iterator[tuple[int, str]]:
+def cut_text(text: str, limit: int) -> Iterator[tuple[int, str]]:
     """Parts of at most `limit` characters, each with its offset."""
     start = 0
     while len(text) - start > limit:

@@ -8,12 +8,12 @@ from ..annotation.records import Record
 from ..errors import Report, TriplesError
 from .tables import WantedColumns, read_table
 
-_TEXT = "文本内容"
+_TEXT, _TRIPLES = "文本内容", "文本关系"
 _SPAN = r"\{\s*\[\s*(\d+)\s*,\s*(\d+)\s*\]\s*,([^{}]+)\}"
-_TRIPLE = re.compile(rf"\s*{_SPAN}\s*,\s*{_SPAN}\s*,(.+)")
+_TRIPLE = re.compile(rf"\s*{_SPAN}\s*,\s*{_SPAN}\s*,([^{{}}]+)")
 WANTED = WantedColumns(
-    lambda names: _TEXT in names and any(name.startswith("文本关系") for name in names),
-    f'found no header with "{_TEXT}" and "文本关系1"; add it',
+    lambda names: _TEXT in names and any(name.startswith(_TRIPLES) for name in names),
+    f'found no header with "{_TEXT}" and "{_TRIPLES}1"; add it',
 )
 
 
@@ -21,10 +21,12 @@ def read_cpie(path: Path, report: Report) -> Iterator[tuple[str, Record]]:
     """One record per row. Its offsets include their end, and ours do not."""
     for place, row in read_table(path, WANTED, report):
         text, triples = row.pop(_TEXT), []
-        for cell in filter(str.strip, row.values()):
+        # Some rows run past the header, and a column without a name is called by its number.
+        cells = [row.pop(name) for name in list(row) if name.startswith((_TRIPLES, "#"))]
+        for cell in filter(str.strip, cells):
             if not (match := _TRIPLE.fullmatch(cell.strip())):
                 raise TriplesError(
-                    f"{place}: {cell[:60]!r} is no triple; write it as "
+                    f"{place}: {cell[:60]!r} is not one triple; write it as "
                     f"{{[FIRST, LAST],TYPE}},{{[FIRST, LAST],TYPE}},RELATION"
                 )
             subject, object_ = (
@@ -32,4 +34,4 @@ def read_cpie(path: Path, report: Report) -> Iterator[tuple[str, Record]]:
                 for first, last, label in (match.groups()[:3], match.groups()[3:6])
             )
             triples.append({"subject": subject, "relation": match[7], "object": object_})
-        yield place, {"text": text, "triples": triples}
+        yield place, row | {"text": text, "triples": triples}

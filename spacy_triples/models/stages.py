@@ -8,7 +8,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..encoder.output import listeners
-from ..errors import TriplesError
+from ..errors import TriplesError, check_at_least
 from ..layers.pair_classifier import PairClassifier
 from ..layers.taggers import PairTagger, SpanTagger
 from ..layers.text_cnn import TextCnn
@@ -26,8 +26,7 @@ def build_text_cnn(
     kernels: The sizes of the convolutions, in tokens. With none, it reads the mean vector.
     filters: For each size.
     """
-    if min((filters, *kernels)) < 1:
-        raise TriplesError(f"kernels and filters must be above 0, not {kernels} and {filters}")
+    check_at_least(1, filters=filters, kernels=min(kernels, default=1))
     return build_head("text_cnn", TextCnn, tok2vec, kernels=list(kernels), filters=filters)
 
 
@@ -45,6 +44,7 @@ def build_pair_tagger(
     crf: Whether to learn how tags follow each other.
     own_weights: Give each relation output weights of its own, beside the shared ones.
     """
+    check_at_least(1, hidden=hidden)
     options = {"hidden": hidden, "layers": layers, "crf": crf, "own_weights": own_weights}
     return build_head("pair_tagger", PairTagger, tok2vec, **options)
 
@@ -54,6 +54,7 @@ def build_span_tagger(
     tok2vec: Model[list[Doc], list[Floats2d]], hidden: int = 128, layers: int = 1, crf: bool = True
 ) -> Model[HeadInput, Iterable]:
     """For `bilstm_crf_spans`. Its options are as in `build_pair_tagger`."""
+    check_at_least(1, hidden=hidden)
     return build_head("span_tagger", SpanTagger, tok2vec, hidden=hidden, layers=layers, crf=crf)
 
 
@@ -62,6 +63,7 @@ def build_pair_classifier(
     tok2vec: Model[list[Doc], list[Floats2d]], hidden: int = 128
 ) -> Model[HeadInput, Iterable]:
     """For `masked_pair_classifier`. hidden: Of the BiLSTM, per direction."""
+    check_at_least(1, hidden=hidden)
     if listeners(tok2vec):
         raise TriplesError(
             "the pair classifier encodes masked texts of its own, so it cannot listen to a "

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from ..annotation.passages import Passage
 from ..batching import Ints, pad
 from ..decoding.bio import Tagged, decode_spans
 from ..layers.taggers import TagChain
@@ -13,15 +12,10 @@ from ..models.head import Rows
 OVERLAPPING = "spans that overlap another, which BIO tags cannot hold, so cannot be learnt"
 
 
-def read_spans(
-    chain: TagChain, emissions: Tensor, rows: Rows, passages: Sequence[Passage]
-) -> list[list[Tagged]]:
-    """The spans of each row, but for those that its window cuts. passages: Those of the input."""
-    arrays = (t.cpu().numpy() for t in (emissions, rows.mask.sum(dim=1), chain.transitions()))
-    return [
-        [span for span in spans if passages[at].holds_whole(span.first, span.last)]
-        for at, spans in zip(rows.members, decode_spans(*arrays), strict=True)
-    ]
+def read_spans(chain: TagChain, emissions: Tensor, rows: Rows) -> list[list[Tagged]]:
+    """The spans of each row."""
+    tensors = emissions, rows.mask.sum(dim=1), chain.transitions()
+    return decode_spans(*(tensor.cpu().numpy() for tensor in tensors))
 
 
 def tag_loss(chain: TagChain, emissions: Tensor, rows: Rows, tags: Sequence[Ints]) -> Tensor:

@@ -32,17 +32,19 @@ class BilstmCrfSpans(PassagePipe):
         """The spans of each Doc, counted in its tokens, without changing it."""
         docs = list(docs)
         placed = self._passages(docs)
-        passages = [passage for _, passage in placed]
 
         def tag(module: SpanTagger, rows: Rows) -> Iterable[tuple[int, list[Tagged]]]:
-            spans = read_spans(module.chain, module(rows.vectors, rows.mask), rows, passages)
+            spans = read_spans(module.chain, module(rows.vectors, rows.mask), rows)
             return zip(rows.members, spans, strict=True)
 
         found: list[list[Tagged]] = [[] for _ in docs]
         for batch in self._predict(docs, placed, tag):
             for index, spans in batch:
-                at, tokens = placed[index][0], passages[index].tokens.tolist()
-                found[at] += (s._replace(first=tokens[s.first], last=tokens[s.last]) for s in spans)
+                at, passage = placed[index]
+                for first, last, label, prob in spans:
+                    if passage.holds_whole(first, last):
+                        start, end = passage.extent(first, last)
+                        found[at].append(Tagged(start, end - 1, label, prob))
         return [sorted(_surest(spans)) for spans in found]
 
     def set_annotations(self, docs: Iterable[Doc], found: Iterable[list[Tagged]]) -> None:

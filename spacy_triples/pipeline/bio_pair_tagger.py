@@ -13,13 +13,13 @@ from spacy.training import Example
 from torch import Tensor
 from torch.nn import functional
 
-from ..annotation.gold import PassageGold
+from ..annotation.gold import PassageGold, find_cells
 from ..annotation.passages import Passage, split_passages
 from ..annotation.storage import RELATIONS
 from ..decoding.bio import Tagged
 from ..decoding.pairing import Pairing, pair_up, role_tags
 from ..decoding.table import Entity, Extraction, Fact, Floats
-from ..errors import Report
+from ..errors import Report, check_at_least
 from ..layers.taggers import PairTagger
 from ..models.head import Rows
 from ..models.labels import seen_combinations
@@ -33,6 +33,7 @@ class BioPairTagger(TriplePipe):
 
     def __init__(self, *arguments: Any, pairing: Pairing, negatives: int, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
+        check_at_least(0, negatives=negatives)
         self.pairing = pairing
         self.negatives = negatives
 
@@ -42,12 +43,11 @@ class BioPairTagger(TriplePipe):
         asked = [
             (at, *question) for at, doc in enumerate(docs) for question in self._questions(doc)
         ]
-        passages = [passage for _, passage, _, _ in asked]
 
         def tag(module: PairTagger, rows: Rows) -> Iterable[tuple[int, dict[Tagged, Floats]]]:
             relations = rows.ints([asked[at][2] for at in rows.members])
             emissions = module(rows.vectors, rows.mask, relations)
-            found = read_spans(module.chain, emissions, rows, passages)
+            found = read_spans(module.chain, emissions, rows)
             places = [(row, *span[:2]) for row, spans in enumerate(found) for span in spans]
             logits = module.type_logits(rows.vectors, rows.ints(places).view(-1, 3))
             unread = iter(logits.cpu().numpy())
@@ -64,12 +64,13 @@ class BioPairTagger(TriplePipe):
         return self._keep_likely(len(docs), candidates)
 
     def _questions(self, doc: Doc) -> Iterator[tuple[Passage, int, float]]:
-        """Each relation whose span covers the middle of a passage, with its probability."""
+        """A relation's span asks the passages whose middles it covers, or else those it is in."""
         passages = split_passages(doc, self.reading)
         middles = [passage.tokens[len(passage.tokens) // 2] for passage in passages]
         probs: dict[tuple[int, int], float] = defaultdict(float)
         for span, relation, prob in self._earlier_spans(doc, RELATIONS, self.labels):
-            for index in range(bisect_left(middles, span.start), bisect_left(middles, span.end)):
+            covered = range(bisect_left(middles, span.start), bisect_left(middles, span.end))
+            for index in covered or find_cells([span[:1]], passages)[0]:
                 probs[index, relation] = max(prob, probs[index, relation])
         return ((passages[index], relation, prob) for (index, relation), prob in probs.items())
 
@@ -78,6 +79,9 @@ class BioPairTagger(TriplePipe):
     ) -> Iterator[tuple[Entity, Entity, float]]:
         """allowed: (types, types). Each pair gets the likeliest types that the relation joins."""
         for pair in pair_up(list(type_logits), self.pairing):
+            # Only now, or the partner of a span at a cut would be paired with another.
+            if not all(passage.holds_whole(span.first, span.last) for span in pair):
+                continue
             both = np.where(allowed, np.add.outer(*(type_logits[span] for span in pair)), -np.inf)
             subject, object_ = (
                 Entity(*passage.extent(span.first, span.last), type_)

@@ -16,11 +16,12 @@ from torch.nn import functional
 
 from ..annotation.gold import PassageGold, find_cells
 from ..annotation.passages import WINDOWS, Passage, Reading, split_passages
-from ..annotation.storage import OBJECTS, SUBJECTS
+from ..annotation.storage import OBJECTS, SUBJECTS, get_triples
 from ..decoding.bio import Tagged
 from ..decoding.pairing import gap
 from ..decoding.table import Entity, Extraction, Fact, Floats
 from ..encoder.model import encoders_of, widen_reading
+from ..errors import Report, check_at_least
 from ..layers.pair_classifier import PairClassifier
 from ..models.head import Rows
 from ..models.labels import seen_combinations
@@ -55,6 +56,7 @@ class MaskedPairClassifier(TriplePipe):
         **settings: Any,
     ) -> None:
         super().__init__(*arguments, **settings)
+        check_at_least(0, negatives=negatives, margin=margin or 0)
         self.negatives = negatives
         self.type_constraints = type_constraints
         self.margin = margin
@@ -133,6 +135,10 @@ class MaskedPairClassifier(TriplePipe):
         for encoder in encoders_of(self.model):
             widen_reading(encoder, _WHOLE_INPUT)
         super()._start(examples)
+        report, triples = Report(), (t for e in examples for t in get_triples(e.reference))
+        loops = sum(triple.subject == triple.object for triple in triples)
+        report.note("triples whose subject is their object, so cannot be learnt", loops)
+        self._warn(report)
 
     def _logits(self, module: PairClassifier, rows: Rows, inputs: Sequence[Masked]) -> Tensor:
         """Each relation is weighed against "no relation" alone, so a pair can have several."""

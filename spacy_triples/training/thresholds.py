@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import logger
 
 from ..decoding.calibration import Calibration, Outcome, fit_calibration
 from ..scoring.matching import Comparison, compare, main_matching
@@ -51,6 +52,10 @@ def fit_thresholds(nlp: Language, dev: Sequence[Doc]) -> dict[str, float]:
         chosen = {relation: max(own.get(relation, shared), floor) for relation in taught}
         pipe.set_fitted_thresholds(chosen)
         fitted |= chosen
+        if pipe.threshold:
+            logger.warning(
+                "%s: its threshold of %s overrides the fitted ones", name, pipe.threshold
+            )
     return fitted
 
 

@@ -34,6 +34,7 @@ def test_sentences(blank, sentences):
     [
         ["铅的限量是0.5mg/kg。", "pH值为7！", "他说：“好。”", "真的？！"],
         ["该标准由U.S.A的FDA发布（见附图1）。", "2004年生效。"],
+        ["《你好！李焕英》不是J.K.罗琳写的。", "- 第二条。"],
     ],
 )
 def test_chinese_sentences(sentences):

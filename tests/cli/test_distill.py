@@ -1,7 +1,9 @@
+import sys
+
 import pytest
 import spacy
 
-from spacy_triples.cli import _lessons, _training_run
+from spacy_triples.cli import _lessons
 from spacy_triples.extraction.workers import Extractor
 from spacy_triples.formats.annotations import write_docs
 from tests.samples import facts
@@ -27,11 +29,11 @@ def lessons(monkeypatch):
     """What would be trained on. The command is interrupted there."""
     seen = []
 
-    def stop(config, docs):
-        seen.append(docs)
+    def stop(config, prepared, *arguments, **options):
+        seen.append(prepared.train + prepared.dev)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_training_run, "_fingerprint", stop)
+    monkeypatch.setattr(sys.modules["spacy_triples.cli.distill"], "run", stop)
     return seen
 
 
@@ -73,8 +75,25 @@ def test_labelling_is_kept_after_an_interruption(distill, texts, lessons, monkey
     assert first == second
 
 
-def test_mistakes_are_named(distill, texts, tmp_path, monkeypatch):
+def test_part_of_one_long_text_is_held_out(distill, lessons, tmp_path):
+    (tmp_path / "book.txt").write_text(" ".join(f"Ada joined Acme in {n}." for n in range(500)))
+    assert "Holding out 1 texts" in distill(tmp_path / "book.txt", "--variants", 0)[2]
+    assert sum(doc.text.count("Ada joined Acme in") for doc in lessons[0]) == 500
+
+
+def test_a_refused_run_leaves_the_unfinished_one_whole(distill, texts, lessons, tmp_path):
+    distill(texts)
+    folder = tmp_path / "student/.checkpoints"
+    (folder / "progress.json").write_text('{"step": 5, "scores": []}')
+    labelled = (folder / "texts.jsonl").read_bytes()
+    texts.write_text("Ada joined Acme.")
+    assert "unfinished run" in distill(texts)[2]
+    assert (folder / "texts.jsonl").read_bytes() == labelled
+
+
+def test_mistakes_are_named(distill, texts, corpus, tmp_path, monkeypatch):
     assert "give texts" in distill()[2]
+    assert "no text is left" in distill("--gold", corpus, "--variants", 0)[2]
     (tmp_path / "dull.txt").write_text("Nothing happened.")
     assert "finds no triples" in distill(tmp_path / "dull.txt")[2]
     (tmp_path / "other.jsonl").write_text('{"text": "Al met Bo.", "triples": [["Al", "r", "Bo"]]}')

@@ -40,7 +40,9 @@ def test_it_leaves_one_folder_and_never_overwrites_it_unasked(train, corpus, tmp
     assert [path.name for path in tmp_path.glob("*")] == ["model"]
     assert not list(tmp_path.glob("model/.*"))
     assert "--overwrite" in train(corpus)[2]
-    assert train(corpus, "--overwrite")[0] == 0
+    (tmp_path / "model/notes").mkdir()
+    assert train(corpus, "--overwrite", "--method", "bio_pair_tagger")[0] == 0
+    assert [(tmp_path / "model" / name).exists() for name in ("epre", "notes")] == [False, True]
 
 
 def test_spacy_train_repeats_the_run(train, tmp_path, caplog):

@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 import spacy
 from spacy.tokens import Span
 from spacy.training.initialize import init_nlp
 
+from spacy_triples.annotation.passages import Passage
 from spacy_triples.decoding.bio import Tagged
 from spacy_triples.encoder.model import find_encoders, get_shim, split_pieces
 from spacy_triples.encoder.pieces import SEPARATOR
@@ -38,11 +40,20 @@ def test_the_tagger_answers_relations_that_a_user_gives(tagger):
     with tagger.select_pipes(disable=["relation_textcat"]):
         with pytest.raises(TriplesError, match="first stage"):
             tagger(doc)
-        doc.spans["relations"] = [Span(doc, 0, len(doc), "founded")]
+        doc.spans["relations"] = [Span(doc, 1, 2, "founded")]
         assert facts(tagger(doc)) == [("Bob", "founded", "Bolt")]
         doc.spans["relations"] = [Span(doc, 0, len(doc), "likes")]
         with pytest.raises(TriplesError, match="likes"):
             tagger(doc)
+
+
+def test_the_partner_of_a_span_at_a_cut_is_given_no_other(tagger):
+    window = Passage(np.arange(10, 20), cut_before=True)
+    spans = [Tagged(0, 0, 0), Tagged(2, 2, 1), Tagged(4, 4, 0), Tagged(6, 6, 1)]
+    pairs = tagger.get_pipe("bio_pair_tagger")._pairs(
+        window, dict.fromkeys(spans, np.ones(1)), True
+    )
+    assert [(subject.start, object_.start) for subject, object_, _ in pairs] == [(14, 16)]
 
 
 @pytest.mark.parametrize(
