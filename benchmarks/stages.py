@@ -36,8 +36,9 @@ def _tagger(nlp: Language, gold: Sequence[Doc]) -> dict[str, float]:
     for example in examples:
         doc = example.predicted
         doc.spans[RELATIONS] = [
-            Span(doc, *passage.extent(), label=relation)
+            Span(doc, start, end, relation)
             for passage, own in _passages(example, second)
+            for start, end in [passage.extent()]
             for relation in {triple[1] for triple in own.triples}.intersection(second.labels)
         ]
         found, stated = (

@@ -90,9 +90,8 @@ def distill(
         )
     )
     run(config, prepared, output, gpu_id, calibrate=prepared.is_held_out, int8=fast_cpu)
-    print(
-        f"\n{'On dev' if prepared.is_held_out else 'On train':<9}{'F1':>14}{'ms per text on the CPU':>25}"
-    )
+    title = "On dev" if prepared.is_held_out else "On train"
+    print(f"\n{title:<9}{'F1':>14}{'ms per text on the CPU':>25}")
     with use_ops("numpy"):
         for role, name in (("teacher", model), ("student", str(output))):
             matching, f1, seconds = score_and_time(load_pipeline(name), prepared.dev)
