@@ -28,7 +28,7 @@ def extract(cli, optimized_path, tmp_path, monkeypatch):
     """Runs the command on in.jsonl, in batches of four and parts of eight."""
     command = sys.modules["spacy_triples.cli.extract"]
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(command, "_BATCH_RECORDS", 4)
+    monkeypatch.setattr(command, "BATCH_RECORDS", 4)
     monkeypatch.setattr(command, "_BATCHES_PER_PART", 2)
     dump(tmp_path / "in.jsonl", RECORDS)
     return lambda *options: cli("extract", optimized_path, "in.jsonl", *options)
