@@ -124,3 +124,8 @@ def test_the_paper_preset_and_settings_of_the_config(train, corpus, tmp_path):
 def test_a_wrong_setting_is_named(train, corpus, setting, message):
     code, _, err = train(corpus, "--set", setting)
     assert (code, message in err.partition("Error: ")[2]) == (1, True)
+
+
+def test_the_patience_follows_a_chosen_frequency(train, corpus, tmp_path):
+    assert train(corpus, "--set", "training.eval_frequency=2")[0] == 0
+    assert spacy.util.load_config(tmp_path / "model/config.cfg")["training"]["patience"] == 8
