@@ -1,12 +1,13 @@
 """The component factories. spaCy imports this for every pipeline, so it must stay light."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
+from .decoding.pairing import Pairing
 lazy from .encoder.output import clear_encoder_output
 lazy from .pipeline.bilstm_crf_spans import BilstmCrfSpans
 lazy from .pipeline.bio_pair_tagger import BioPairTagger
@@ -121,14 +122,22 @@ def make_bio_pair_tagger(
     name: str,
     model: Model,
     threshold: float | None,
-    pairing: Literal["all", "nearest", "order"],
+    pairing: Pairing,
     negatives: int,
     symmetric: list[str],
     scorer: Callable[..., Any] | None,
 ) -> Callable[[Doc], Doc]:
     """The subjects and objects of each of those relations."""
-    shared = {"threshold": threshold, "symmetric": symmetric, "scorer": scorer}
-    return BioPairTagger(nlp.vocab, model, name, pairing=pairing, negatives=negatives, **shared)
+    return BioPairTagger(
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        pairing=pairing,
+        negatives=negatives,
+        symmetric=symmetric,
+        scorer=scorer,
+    )
 
 
 @Language.factory(
@@ -185,9 +194,17 @@ def make_masked_pair_classifier(
     scorer: Callable[..., Any] | None,
 ) -> Callable[[Doc], Doc]:
     """The relation of each subject and object, or none."""
-    own: Any = {"negatives": negatives, "type_constraints": type_constraints, "margin": margin}
-    shared: Any = {"threshold": threshold, "symmetric": symmetric, "scorer": scorer}
-    return MaskedPairClassifier(nlp.vocab, model, name, **own, **shared)
+    return MaskedPairClassifier(
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        negatives=negatives,
+        type_constraints=type_constraints,
+        margin=margin,
+        symmetric=symmetric,
+        scorer=scorer,
+    )
 
 
 @Language.factory("encoder_cleaner")

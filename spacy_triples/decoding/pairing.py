@@ -1,7 +1,7 @@
 """Between the triples of one relation and its tags, which do not say what goes with what."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Literal
 
@@ -12,19 +12,28 @@ from .bio import Tagged, encode_spans
 Pairing = Literal["all", "nearest", "order"]
 
 
+# A first and a last token; and triples of those, with their scores.
+type _Cell = tuple[int, int]
+type _Triples = Iterable[tuple[_Cell, str, _Cell, float]]
+
+
+def with_roles(triples: _Triples, symmetric: Collection[str]) -> Iterator[tuple[_Cell, str, _Cell]]:
+    """The triples as tags must have them: in a symmetric relation, the earlier is the subject."""
+    for subject, relation, object_, _ in triples:
+        is_reversed = relation in symmetric and object_ < subject
+        yield (object_, relation, subject) if is_reversed else (subject, relation, object_)
+
+
 def role_tags(
-    triples: Iterable[tuple[tuple[int, int], str, tuple[int, int], float]],
-    length: int,
-    symmetric: Collection[str],
+    triples: _Triples, length: int, symmetric: Collection[str]
 ) -> tuple[dict[str, Ints], int]:
     """The tags of each relation in a passage, and how many spans they could not hold.
 
-    Subjects get the label 0 and objects 1. In a symmetric relation, the earlier is the subject.
+    Subjects get the label 0 and objects 1.
     """
     spans: dict[str, list[Tagged]] = defaultdict(list)
-    for subject, relation, object_, _ in triples:
-        ends = sorted((subject, object_)) if relation in symmetric else (subject, object_)
-        spans[relation] += (Tagged(*cell, role) for role, cell in enumerate(ends))
+    for subject, relation, object_ in with_roles(triples, symmetric):
+        spans[relation] += (Tagged(*subject, 0), Tagged(*object_, 1))
     encoded = {relation: encode_spans(own, length) for relation, own in spans.items()}
     return {r: tags for r, (tags, _) in encoded.items()}, sum(n for _, n in encoded.values())
 

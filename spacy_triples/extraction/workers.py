@@ -50,12 +50,18 @@ class Extractor:
 
     def identify(self) -> str:
         """A string that changes when the results would."""
-        with _running:
-            folder: Any = _load(self).path
-        checksum = 0
-        for file in sorted(Path(folder).glob("*/*")) + sorted(Path(folder).glob("*.cfg")):
-            checksum = zlib.crc32(file.read_bytes() if file.is_file() else b"", checksum)
-        return f"{checksum} {self.threshold}"
+        return f"{_checksum(self)} {self.threshold}"
+
+
+@lru_cache(maxsize=2)
+def _checksum(extractor: Extractor) -> int:
+    """Of the pipeline's files, which like the pipeline itself are read once in a run."""
+    with _running:
+        folder: Any = _load(extractor).path
+    checksum = 0
+    for file in sorted(Path(folder).glob("*/*")) + sorted(Path(folder).glob("*.cfg")):
+        checksum = zlib.crc32(file.read_bytes() if file.is_file() else b"", checksum)
+    return checksum
 
 
 @lru_cache(maxsize=2)

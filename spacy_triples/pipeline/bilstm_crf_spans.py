@@ -10,6 +10,7 @@ from ..annotation.gold import Cell, PassageGold
 from ..annotation.storage import OBJECTS, SUBJECTS, add_entities, set_scored_spans
 from ..batching import Ints
 from ..decoding.bio import Tagged, encode_spans
+from ..decoding.pairing import with_roles
 from ..errors import Report
 from ..layers.taggers import SpanTagger
 from ..models.head import Rows
@@ -78,11 +79,8 @@ class BilstmCrfSpans(PassagePipe):
         return self._minimize(docs, known, loss)
 
     def _gold_kinds(self, gold: PassageGold) -> Iterator[tuple[Cell, Kind]]:
-        pairs = [
-            sorted((subject, object_)) if relation in self.symmetric else (subject, object_)
-            for subject, relation, object_, _ in gold.triples
-        ]
-        subjects, objects = ({pair[role] for pair in pairs} for role in range(2))
+        triples = list(with_roles(gold.triples, self.symmetric))
+        subjects, objects = {cell for cell, _, _ in triples}, {cell for _, _, cell in triples}
         return ((cell, (type_, cell in subjects, cell in objects)) for cell, type_ in gold.entities)
 
     def _gold_tags(self, passages: Passages, golds: list[PassageGold]) -> list[Ints]:

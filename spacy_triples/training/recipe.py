@@ -119,6 +119,9 @@ def make_config(recipe: Recipe) -> Config:
     training = config["training"]
     suited = plan.epochs * recipe.sentences // training["batcher"]["size"]
     training |= schedule(recipe.steps or min(max(suited, _MIN_STEPS), plan.max_steps))
+    # A patience below a chosen frequency would keep the untrained model.
+    frequency = recipe.settings.get("training.eval_frequency", training["eval_frequency"])
+    training["patience"] = 0 if is_paper else _PATIENCE * frequency
     # Entities are learnt first, so counting them keeps an early stop from coming too early.
     training["score_weights"] = {"triples_strict_f": 0.9, "triples_entities_f": 0.1}
     if recipe.base:
@@ -136,9 +139,6 @@ def make_config(recipe: Recipe) -> Config:
         except KeyError:
             raise TriplesError(f"--set {name}: configs/{file} has no such setting") from None
         set_dot_to_object(config, name, value)
-    # Last, because a patience below a chosen `eval_frequency` would keep the untrained model.
-    if not (is_paper or "training.patience" in recipe.settings):
-        training["patience"] = _PATIENCE * training["eval_frequency"]
     return config
 
 
