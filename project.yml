@@ -5,7 +5,8 @@ description: >
   The corpora and their settings are in `assets/corpora.toml`.
 
 vars:
-  # starter, ade, ade1, ade2, scierc, conll04, webnlg, webnlg_star, nyt, duie2 or cpie
+  # starter, ade, ade1, ade2, scierc, conll04, webnlg, webnlg_star, nyt, duie2, cpie,
+  # tempeval3, tlink_c, matres or tbdense
   corpus: "starter"
   # A folder that holds the corpus's files, to use instead of downloading them.
   source: "upstream"

@@ -24,9 +24,8 @@ from spacy_triples.cli._shared import read_data
 from spacy_triples.devices import has_bfloat16
 from spacy_triples.formats.files import replacing
 from spacy_triples.loading import load_pipeline
-from spacy_triples.scoring.breakdowns import full_scores
 from spacy_triples.scoring.triples import OVERALL
-from spacy_triples.training.evaluate import compare_pipeline
+from spacy_triples.training.evaluate import assess
 
 from .accuracy_page import write_page
 from .runs import Run, read_rows
@@ -57,9 +56,9 @@ def measure(run: Run, part: str, gpu_id: int) -> None:
     }
     for name in dict.fromkeys(("dev", part)):
         docs, started = list(read_data(nlp, run.data(name))), time.perf_counter()
-        scores = full_scores(compare_pipeline(nlp, docs))
+        scores = assess(nlp, docs).scores
         result["ms_per_text"] = 1000 * (time.perf_counter() - started) / len(docs)
-        result[name] = {key: scores[key] for key in _KEPT_SCORES}
+        result[name] = {key: scores[key] for key in _KEPT_SCORES} if "strict" in scores else scores
     result["stages"] = stage_scores(nlp, docs)
     rounded = json.loads(json.dumps(result), parse_float=lambda text: round(float(text), 4))
     with replacing(run.result_file) as partial:

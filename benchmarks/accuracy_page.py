@@ -9,11 +9,18 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from spacy.util import dot_to_object
+from thinc.api import Config
+
+from spacy_triples.scoring.matching import MATCHINGS
+
 from .reliability import draw_curves, pool
 from .runs import Row, read_rows
 
 PAGE = Path("docs/accuracy.md")
 FIGURE = Path("docs/reliability.svg")
+_FURTHER = {"Entity F1": "entities.f", "Events and times": "entities_f"}
+_FURTHER |= {"Constant answer": "majority", "Ceiling": "ceiling"}
 _BLOCK = re.compile(r"(?ms)^(<!-- (?!end )(\w+) -->\n).*?^(?=<!-- end -->)")
 
 
@@ -54,14 +61,17 @@ def _results(row: Row) -> list[dict[str, Any]]:
 
 def _cells(row: Row) -> dict[str, str]:
     results = _results(row)
+    heading = f"{row.part.title()} {'F1' if row.metric in MATCHINGS else 'score'}"
     if not results:
-        return {"": row.title, f"{row.part.title()} F1": "not run"} | row.published
+        return {"": row.title, heading: "not run"} | row.published
     scores = [result[row.part] for result in results]
-    f1s = [100 * score[row.metric]["f"] for score in scores]
+    f1s = [100 * _pick(score, row.metric) for score in scores]
     each = f" ({', '.join(f'{f1:.1f}' for f1 in f1s)})" if len(f1s) > 1 else ""
-    cells = {"": row.title, f"{row.part.title()} F1": f"**{fmean(f1s):.1f}**{each}"}
+    cells = {"": row.title, heading: f"**{fmean(f1s):.1f}**{each}"}
     cells |= row.published
-    cells["Entity F1"] = f"{100 * fmean(score['entities']['f'] for score in scores):.1f}"
+    for title, name in _FURTHER.items():
+        if name.partition(".")[0] in scores[0]:
+            cells[title] = f"{100 * fmean(_pick(score, name) for score in scores):.1f}"
     if stages := results[0].get("stages"):
         cells["Stages alone"] = "; ".join(f"{name} {100 * f1:.1f}" for name, f1 in stages.items())
     if row.table == "methods":
@@ -70,6 +80,10 @@ def _cells(row: Row) -> dict[str, str]:
     if row.table == "main":
         cells["Encoder"] = results[0]["encoder"].rpartition("/")[2]
     return cells | {"Options": f"`{row.runs[0].options}`"}
+
+
+def _pick(scores: dict[str, Any], name: str) -> float:
+    return dot_to_object(Config(scores), f"{name}.f" if name in MATCHINGS else name)
 
 
 def _cost(result: dict[str, Any]) -> str:

@@ -46,9 +46,10 @@ class Run:
 
 @dataclass(frozen=True)
 class Row:
-    """A row of a table on the accuracy page: the mean of one run per corpus.
+    """A row of a table on the accuracy page: the mean of one run per corpus and seed.
 
     options: For `spacy-triples train`.
+    metric: A matching of triples, or the dotted name of a score of classes.
     published: Other people's figures, by column.
     curve: Whether to draw its reliability.
     """
@@ -60,10 +61,13 @@ class Row:
     metric: str = "strict"
     published: dict[str, str] = field(default_factory=dict)
     curve: bool = False
+    seeds: int = 1
 
     @property
     def runs(self) -> list[Run]:
-        return [Run(corpus, " ".join(self.options.split())) for corpus in self.corpora]
+        options = " ".join(self.options.split())
+        seeded = [options, *(f"{options} --seed {seed}" for seed in range(1, self.seeds))]
+        return [Run(corpus, own) for corpus in self.corpora for own in seeded]
 
     @property
     def part(self) -> str:

@@ -9,8 +9,11 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Corpus:
-    """One table of assets/corpora.toml. It has a `url`, or a `folder` in this project.
+    """One table of assets/corpora.toml. It has a `url`, `addresses`, or a `folder` in this project.
 
+    parts, folders, addresses: For a corpus of many files: what each part reads, which folders to
+        fetch, and where each of those is.
+    documents: The ids of the training documents that make another part instead.
     like: The corpus whose entries it has where it gives none of its own.
     method: The name of its config.
     dev_sample, test_sample: With no such file, so many training texts are drawn as that set.
@@ -20,7 +23,11 @@ class Corpus:
     name: str
     package: str
     credit: str
-    files: dict[str, dict[str, str]]
+    files: dict[str, dict[str, str]] = field(default_factory=dict)
+    parts: dict[str, list[str]] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)
+    addresses: dict[str, str] = field(default_factory=dict)
+    documents: dict[str, list[str]] = field(default_factory=dict)
     overrides: dict[str, Any] = field(default_factory=dict)
     like: str = ""
     lang: str = "en"
@@ -32,9 +39,14 @@ class Corpus:
     folder: str = ""
     license: str = "Subject to the terms of the training corpus and the encoder"
 
+    @property
+    def fetched(self) -> Path:
+        """The folder of its files as they came."""
+        return Path("corpus", self.name, "raw")
+
     def raw(self, part: str) -> Path:
         """A part ("train", "dev" or "test") as it was fetched."""
-        return Path("corpus", self.name, "raw", self.files[part]["name"])
+        return self.fetched / self.files[part]["name"]
 
     def converted(self, part: str) -> Path:
         """A part as a DocBin."""

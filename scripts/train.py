@@ -9,7 +9,8 @@ from thinc.compat import has_cupy_gpu
 
 from spacy_triples.devices import use_gpu
 from spacy_triples.errors import TriplesError
-from spacy_triples.training.recipe import language_settings, schedule
+from spacy_triples.training.language import language_settings
+from spacy_triples.training.recipe import schedule
 
 from .corpora import get_corpus
 

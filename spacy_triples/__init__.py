@@ -2,8 +2,9 @@
 
 from .annotation.records import doc_to_record, record_to_doc
 from .annotation.storage import install_extensions
+from .annotation.timeline import events_in_order
 from .annotation.triple import Triple
 
-__all__ = ["Triple", "doc_to_record", "record_to_doc"]
+__all__ = ["Triple", "doc_to_record", "events_in_order", "record_to_doc"]
 
 install_extensions()

@@ -9,11 +9,14 @@ from thinc.api import Model
 
 from .decoding.pairing import Pairing
 lazy from .encoder.output import clear_encoder_output
+lazy from .pipeline.auxiliary_tasks import AuxiliaryTasks
 lazy from .pipeline.bilstm_crf_spans import BilstmCrfSpans
 lazy from .pipeline.bio_pair_tagger import BioPairTagger
 lazy from .pipeline.epre import Epre
 lazy from .pipeline.masked_pair_classifier import MaskedPairClassifier
 lazy from .pipeline.relation_textcat import RelationTextcat
+lazy from .pipeline.tlink_c import TlinkC
+lazy from .pipeline.tlink_pairs import TlinkPairs
 
 _POOLING = {"@layers": "reduce_mean.v1"}
 _LISTENER = {"@architectures": "spacy-transformers.TransformerListener.v1", "pooling": _POOLING}
@@ -205,6 +208,47 @@ def make_masked_pair_classifier(
         symmetric=symmetric,
         scorer=scorer,
     )
+
+
+@Language.factory(
+    "tlink_c",
+    assigns=["doc.cats", "doc.spans"],
+    default_config={
+        "model": {"@architectures": "spacy_triples.SentenceClassifier.v1", "tok2vec": _LISTENER}
+    },
+    default_score_weights={"tlink_c_accuracy": 1.0},
+)
+def make_tlink_c(nlp: Language, name: str, model: Model) -> Callable[[Doc], Doc]:
+    """The temporal relation of each sentence."""
+    return TlinkC(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "tlink_pairs",
+    assigns=["doc._.triples", "doc.spans", "doc.ents"],
+    default_config={
+        "threshold": 0.5,
+        "link_threshold": 0.1,
+        "model": {"@architectures": "spacy_triples.TemporalLinker.v1", "tok2vec": _LISTENER},
+    },
+    default_score_weights={"tlink_pairs_accuracy": 0.8, "tlink_entities_f": 0.2},
+)
+def make_tlink_pairs(
+    nlp: Language, name: str, model: Model, threshold: float, link_threshold: float
+) -> Callable[[Doc], Doc]:
+    """Events, times, and temporal triples between them."""
+    return TlinkPairs(nlp.vocab, model, name, threshold=threshold, link_threshold=link_threshold)
+
+
+@Language.factory(
+    "auxiliary_tasks",
+    default_config={
+        "model": {"@architectures": "spacy_triples.AuxiliaryHeads.v1", "tok2vec": _LISTENER}
+    },
+)
+def make_auxiliary_tasks(nlp: Language, name: str, model: Model) -> Callable[[Doc], Doc]:
+    """Trains the encoder on other tasks too, and predicts nothing."""
+    return AuxiliaryTasks(nlp.vocab, model, name)
 
 
 @Language.factory("encoder_cleaner")

@@ -11,10 +11,11 @@ from .errors import TriplesError
 
 # Inside the output folder, until training has finished.
 CHECKPOINTS = ".checkpoints"
+_WITHOUT_TRIPLES = frozenset(("tlink_c", "keyphrase_extractor", "answer_reader"))
 
 
 def load_pipeline(model: str, gpu_id: int = -1, threshold: float | None = None) -> Language:
-    """A pipeline that writes triples.
+    """A pipeline that writes triples, or has another component of ours.
 
     threshold: For every extractor in it, instead of their own.
     """
@@ -35,7 +36,7 @@ def load_pipeline(model: str, gpu_id: int = -1, threshold: float | None = None) 
     extractors: list[Any] = [
         pipe for name, pipe in nlp.pipeline if "doc._.triples" in nlp.get_pipe_meta(name).assigns
     ]
-    if not extractors:
+    if not extractors and _WITHOUT_TRIPLES.isdisjoint(nlp.pipe_factories.values()):
         raise TriplesError(f"{model!r} has no component that finds triples: {nlp.pipe_names}")
     for extractor in extractors if threshold else ():
         extractor.threshold = threshold

@@ -47,3 +47,20 @@ def save_tiny_encoder(folder):
 
 def facts(doc):
     return [(t.subject.text, t.relation, t.object.text) for t in doc._.triples]
+
+
+TIMEML = """<?xml version="1.0"?>
+<TimeML><DCT><TIMEX3 tid="t0" value="2020" functionInDocument="CREATION_TIME">2020</TIMEX3></DCT>
+<TEXT>Ada <EVENT eid="e1">joined</EVENT> Acme and <EVENT eid="e2">married</EVENT> Bob.
+Bob <EVENT eid="e3">founded</EVENT> Bolt in <TIMEX3 tid="t1">May</TIMEX3>.
+Eve <EVENT eid="e4">leads</EVENT> and is <EVENT eid="e5">based</EVENT> in York.</TEXT>
+<MAKEINSTANCE eiid="ei2" eventID="e1"/><MAKEINSTANCE eiid="ei1" eventID="e2"/>
+<MAKEINSTANCE eiid="ei3" eventID="e3"/><MAKEINSTANCE eiid="ei4" eventID="e4"/>
+<MAKEINSTANCE eiid="ei5" eventID="e5"/>
+<TLINK eventInstanceID="ei2" relType="AFTER" relatedToEventInstance="ei1"/>
+<TLINK eventInstanceID="ei2" relType="IBEFORE" relatedToTime="t0"/>
+<TLINK eventInstanceID="ei3" relType="IS_INCLUDED" relatedToTime="t1"/>
+<TLINK eventInstanceID="ei4" relType="BEFORE" relatedToEventInstance="ei5"/>
+<TLINK eventInstanceID="ei4" relType="BEFORE" relatedToEventInstance="ei9"/>
+</TimeML>
+"""

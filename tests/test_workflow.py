@@ -8,7 +8,7 @@ from scripts.corpora import get_corpus
 from scripts.fetch import fetch
 
 NAMES = ["starter", "ade", "ade1", "ade2", "scierc", "conll04", "webnlg", "webnlg_star", "nyt"]
-NAMES += ["duie2", "cpie"]
+NAMES += ["duie2", "cpie", "tempeval3", "tlink_c", "matres", "tbdense"]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -9,14 +9,15 @@ from typing import Annotated
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import dot_to_dict
 from tqdm import tqdm
 from typer import Argument, Option
 
 from ..annotation.storage import get_entities, get_triples
-from ..chinese import ChineseTokenizer
 from ..errors import Report, TriplesError
 from ..formats.annotations import Format, read_docs
 from ..tokenizers import split_punctuation
+from ..training.language import language_settings
 
 ModelArgument = Annotated[str, Argument(help="A pipeline: a package name or a folder.")]
 DataArgument = Annotated[Path, Argument(help="Annotations: a file or a folder.")]
@@ -51,24 +52,27 @@ def say(message: str) -> None:
 def blank_pipeline(lang: str) -> Language:
     """A pipeline that only tokenizes, as our configs do."""
     try:
-        nlp = spacy.blank(lang)
+        nlp = spacy.blank(lang, config=dot_to_dict(language_settings(lang)))
     except ImportError as error:
         reason = str(error).splitlines()[0]
         raise TriplesError(f"cannot use the language {lang!r}: {reason}") from None
-    if lang == "zh":
-        nlp.tokenizer = ChineseTokenizer(nlp)
     split_punctuation(nlp)
     return nlp
 
 
 def read_data(
-    nlp: Language, path: Path, format: Format | None = None, report: Report | None = None
+    nlp: Language,
+    path: Path,
+    format: Format | None = None,
+    report: Report | None = None,
+    timeml: Path | None = None,
 ) -> Iterator[Doc]:
     """Annotated Docs. After the last, says what was read, repaired and dropped."""
     report = report or Report()
-    texts = entities = triples = 0
-    for doc in progress(read_docs(nlp, path, report, format), "Reading"):
+    texts = entities = triples = classified = 0
+    for doc in progress(read_docs(nlp, path, report, format, timeml), "Reading"):
         texts += 1
+        classified += bool(doc.cats)
         entities += len(get_entities(doc))
         triples += len(get_triples(doc))
         yield doc
@@ -82,7 +86,7 @@ def read_data(
     say_report(report)
     if not texts:
         raise TriplesError(f"{path}: there is no text in it that can be used")
-    if not triples:
+    if not (triples or classified):
         hints = (_WHY_NO_RELATIONS[name] for name in report.formats if name in _WHY_NO_RELATIONS)
         say("; ".join(("Warning: there are no relations in it", *hints)))
 

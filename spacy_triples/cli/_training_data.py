@@ -1,19 +1,23 @@
 """Reading, splitting and describing the data for `train`."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotation.link_sentences import link_sentences
 from ..annotation.passages import Reading, split_passages
 from ..annotation.storage import get_entities, is_annotated
-from ..errors import TriplesError
+from ..annotation.temporal import CLASSES
+from ..errors import Report, TriplesError
 from ..formats.annotations import Format
 from ..training.corpus import split_off_dev
 from ..training.language import OTHER, guess_language
 from ..training.recipe import Source
 from ..training.summary import count_relations, describe_labels
-from ._shared import blank_pipeline, read_data, say
+from ._shared import blank_pipeline, read_data, say, say_report
 
 # With fewer, a tenth could not tell one checkpoint from another, and would be missed in training.
 _MIN_SENTENCES_TO_SPLIT, _MIN_TEXTS_TO_SPLIT = 100, 5
@@ -41,18 +45,28 @@ class TrainingData:
 
 
 def prepare_data(
-    data: Path, dev: Path | None, format: Format | None, lang: str | None
+    data: Path, dev: Path | None, format: Format | None, lang: str | None, *, by_class: bool
 ) -> TrainingData:
-    """Read the data, hold some out unless `dev` is given, and say what there is to learn."""
+    """Read the data, hold some out unless `dev` is given, and say what there is to learn.
+
+    by_class: Whether to learn the classes of sentences, and not triples.
+    """
     for path in filter(None, (data, dev)):
         if not (path.is_file() or path.is_dir()):
             raise TriplesError(f"{path}: no such file or folder (training cannot read a pipe)")
     if dev and data.is_dir() and dev != data and dev.resolve().is_relative_to(data.resolve()):
         raise TriplesError(f"{dev} is inside {data}, so it would be trained on; move it out")
     reader = blank_pipeline(lang or OTHER)
-    docs = list(filter(is_annotated, read_data(reader, data, format)))
-    if not any(get_entities(doc) for doc in docs):
-        raise TriplesError(f"{data}: there are no entities or triples to learn; annotate some")
+
+    def read(path: Path, purpose: str) -> list[Doc]:
+        docs = [
+            d for d in read_data(reader, path, format) if is_annotated(d) or (by_class and d.cats)
+        ]
+        if not any(get_entities(doc) or (by_class and doc.cats) for doc in docs):
+            raise TriplesError(f"{path}: there are no entities or triples to {purpose}")
+        return docs
+
+    docs = read(data, "learn; annotate some")
     if lang is None:
         lang = guess_language(doc.text for doc in docs)
         say(f"Language: {lang}{' (any other)' * (lang == OTHER)}; if that is wrong, set --lang")
@@ -61,10 +75,8 @@ def prepare_data(
     train_source = dev_source = Source(data, "all", format)
     train_docs = dev_docs = docs
     if dev:
-        dev_docs = list(filter(is_annotated, read_data(reader, dev, format)))
+        dev_docs = read(dev, "check on")
         dev_source = replace(dev_source, path=dev)
-        if not any(get_entities(doc) for doc in dev_docs):
-            raise TriplesError(f"{dev}: there are no entities or triples to check on")
         trained_on = {doc.text for doc in docs}
         if shared := sum(doc.text in trained_on for doc in dev_docs):
             say(f"Warning: {shared:,} dev texts are trained on too, which raises the dev scores")
@@ -74,12 +86,26 @@ def prepare_data(
         say(f"Holding out {len(dev_docs):,} of {len(docs):,} texts as dev data")
     else:
         say("Too little data to hold any out, so all of it is trained on")
-    for line in describe_labels(train_docs, dev_docs):
-        say(line)
     count, relations = sum(sentences[doc] for doc in train_docs), count_relations(train_docs)
+    if by_class:
+        relations = _count_classes(reader, train_docs, data)
+    for line in () if by_class else describe_labels(train_docs, dev_docs):
+        say(line)
     return TrainingData(
         train_docs, dev_docs, train_source, dev_source, lang, count, sorted(relations)
     )
+
+
+def _count_classes(nlp: Language, docs: list[Doc], path: Path) -> Counter[str]:
+    report = Report()
+    classes: Counter[str] = Counter()
+    for sentence in link_sentences(nlp, docs, report):
+        classes.update(sentence.cats)
+    say_report(report)
+    if not classes.total():
+        raise TriplesError(f"{path}: it has no temporal links; label some as {', '.join(CLASSES)}")
+    say(f"Links: {', '.join(f'{label} {count:g}' for label, count in classes.most_common())}")
+    return classes
 
 
 def can_split(docs: list[Doc], sentences: int) -> bool:

@@ -1,6 +1,7 @@
 """The options that `train` and `distill` share."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -26,6 +27,20 @@ OptimizeOption = Annotated[
 def parse_settings(settings: list[str] | None) -> dict[str, Any]:
     """The values of `--set`, by their dotted names."""
     return dict(map(_parse_setting, settings or ()))
+
+
+def parse_auxiliary(corpora: list[str] | None) -> dict[str, Any]:
+    """The values of `--auxiliary`, as settings."""
+    settings = {}
+    for task, _, file in (corpus.partition("=") for corpus in corpora or ()):
+        if task not in ("similarity", "entailment", "ner") or f"paths.{task}" in settings:
+            raise TriplesError(
+                f"--auxiliary {task}: give similarity=FILE, entailment=FILE or ner=FILE, each once"
+            )
+        if not Path(file).is_file():
+            raise TriplesError(f"--auxiliary {task}: there is no file {file!r}")
+        settings[f"paths.{task}"] = file
+    return settings
 
 
 def _parse_setting(setting: str) -> tuple[str, Any]:

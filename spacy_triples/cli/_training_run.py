@@ -15,12 +15,11 @@ from ..encoder.model import find_encoders, get_reading
 from ..errors import TriplesError
 from ..formats.jsonl import format_record
 from ..loading import CHECKPOINTS
-from ..scoring.breakdowns import full_scores
 from ..scoring.matching import Comparison
-from ..scoring.report import format_scores
+from ..training.auxiliary import without_auxiliary
 from ..training.checkpoints import Checkpoints
-from ..training.corpus import without_reports
-from ..training.evaluate import compare_pipeline
+from ..training.corpus import own_judge, without_reports
+from ..training.evaluate import assess
 from ..training.loop import run_training
 from ..training.optimize import optimize
 from ..training.thresholds import fit_thresholds
@@ -51,7 +50,9 @@ def run(
         best = run_training(config, checkpoints, gpu_id=gpu_id)
     # What int8 costs can only be measured where it runs.
     with use_ops("numpy"):
-        _finish(spacy.load(best), prepared, output, calibrate=calibrate, int8=int8)
+        _finish(
+            without_auxiliary(spacy.load(best)), prepared, output, calibrate=calibrate, int8=int8
+        )
     shutil.rmtree(checkpoints)
     say(f"Saved the pipeline in {output}; load it with spacy.load({str(output)!r})")
 
@@ -86,16 +87,16 @@ def _finish(
     cross_sentence, window = get_reading(next(find_encoders(nlp)))
     how = "across sentence ends" if cross_sentence else "sentence by sentence"
     say(f"The model reads {how}, up to {window} tokens at once")
-    if calibrate:
+    if calibrate and not own_judge(nlp):
         say_thresholds(fit_thresholds(nlp, prepared.dev))
     if int8:
         say(str(optimize(nlp, prepared.dev)))
     save_pipeline(nlp, output)
-    comparisons = compare_pipeline(nlp, prepared.dev)
+    assessment = assess(nlp, prepared.dev)
     if not prepared.is_held_out:
         say("These scores are on the training texts, and say nothing of new ones.")
-    print(format_scores(full_scores(comparisons), brief=True))
-    _print_example(comparisons)
+    print(assessment.format(brief=True))
+    _print_example(assessment.comparisons)
 
 
 def _print_example(comparisons: list[Comparison]) -> None:

@@ -5,11 +5,20 @@ from typing import Annotated
 
 from typer import Option
 
+from ..annotation.link_sentences import link_sentences
 from ..errors import Report
 from ..formats.annotations import write_docs
 from ..formats.files import replacing
 from ._output import check_apart
-from ._shared import DataArgument, FormatOption, LangOption, blank_pipeline, read_data, say
+from ._shared import (
+    DataArgument,
+    FormatOption,
+    LangOption,
+    blank_pipeline,
+    read_data,
+    say,
+    say_report,
+)
 
 
 def convert(
@@ -20,13 +29,22 @@ def convert(
         Path | None, Option("--report", help="A text file for the place of every repair and drop.")
     ] = None,
     lang: LangOption = "en",
+    texts: Annotated[
+        Path | None, Option(help="The folder of the TimeML files that a list of links names.")
+    ] = None,
+    sentences: Annotated[
+        bool, Option("--link-sentences", help="Write the labelled sentences that tlink_c learns.")
+    ] = False,
 ) -> None:
     """Convert annotations, and say what was read, repaired and dropped."""
     check_apart(output, data)
     if report_file:
         check_apart(report_file, data, output)
     report = Report(max_places=None) if report_file else Report()
-    write_docs(read_data(blank_pipeline(lang), data, format, report), output)
+    nlp, unused = blank_pipeline(lang), Report()
+    docs = read_data(nlp, data, format, report, texts)
+    write_docs(link_sentences(nlp, docs, unused) if sentences else docs, output)
+    say_report(unused)
     say(f"Wrote {output}")
     if report_file:
         with replacing(report_file) as partial, partial.open("w", encoding="utf-8") as file:

@@ -10,12 +10,11 @@ from typer import Argument, Option
 from ..errors import Report, TriplesError
 from ..formats.files import replacing
 from ..loading import CHECKPOINTS, load_pipeline
-from ..scoring.breakdowns import full_scores
 from ..scoring.matching import compare
 from ..scoring.mistakes import describe_mistakes
 from ..scoring.predictions import pair_predictions
-from ..scoring.report import format_scores
-from ..training.evaluate import annotated, compare_pipeline
+from ..training.corpus import own_judge
+from ..training.evaluate import annotated, assess, assess_triples
 from ._output import check_apart
 from ._shared import (
     DataArgument,
@@ -54,15 +53,17 @@ def evaluate(
         gold = annotated(list(read_data(nlp, data, format)))
         examples = pair_predictions(nlp, read_data(nlp, Path(model)), gold, report)
         say_report(report)
-        comparisons = compare(examples, symmetric=symmetric or ())
+        assessment = assess_triples(compare(examples, symmetric=symmetric or ()))
     else:
         nlp = load_pipeline(model, gpu_id, threshold)
-        comparisons = compare_pipeline(nlp, list(read_data(nlp, data, format)), symmetric or ())
-    scores = full_scores(comparisons)
-    print(json.dumps(scores, indent=2, ensure_ascii=False) if as_json else format_scores(scores))
+        if errors and own_judge(nlp):
+            raise TriplesError(f"--errors lists triples, but {model} is scored by classes; drop it")
+        assessment = assess(nlp, list(read_data(nlp, data, format)), symmetric or ())
+    scores = assessment.scores
+    print(json.dumps(scores, indent=2, ensure_ascii=False) if as_json else assessment.format())
     if errors:
         with replacing(errors) as partial, partial.open("w", encoding="utf-8") as file:
-            file.writelines(f"{line}\n" for line in describe_mistakes(comparisons))
+            file.writelines(f"{line}\n" for line in describe_mistakes(assessment.comparisons))
         say(f"Wrote {errors}")
 
 

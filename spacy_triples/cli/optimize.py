@@ -13,6 +13,7 @@ from ..loading import load_pipeline
 from ._output import FolderOption, OverwriteOption, check_output_folder, save_pipeline
 from ._shared import ModelArgument, read_data, say, say_thresholds
 lazy from ..training import optimize as optimization
+lazy from ..training.corpus import own_judge
 lazy from ..training.thresholds import fit_thresholds
 
 
@@ -34,7 +35,7 @@ def optimize(
     nlp = load_pipeline(model)
     docs = list(read_data(nlp, dev)) if dev else _own_dev(nlp)
     check_output_folder(output, overwrite=overwrite)
-    if thresholds:
+    if thresholds and not own_judge(nlp):
         say_thresholds(fit_thresholds(nlp, docs))
     limit = optimization.MAX_LOSS if max_loss is None else max_loss
     say(str(optimization.optimize(nlp, docs, max_loss=limit)))

@@ -16,6 +16,7 @@ from ._training_options import (
     SeedOption,
     SettingsOption,
     StepsOption,
+    parse_auxiliary,
     parse_settings,
 )
 lazy from ..training.recipe import Recipe, make_config
@@ -31,7 +32,8 @@ def train(
     ] = None,
     format: FormatOption = None,
     method: Annotated[
-        Literal["epre", "bio_pair_tagger", "cpie"], Option(help="The kind of extractor.")
+        Literal["epre", "bio_pair_tagger", "cpie", "tlink_c", "tlink_pairs"],
+        Option(help="The kind of extractor."),
     ] = "epre",
     lang: Annotated[
         str | None, Option(help="The language, as spaCy's code for it; else guessed.")
@@ -50,6 +52,10 @@ def train(
         bool | None,
         Option(help="Whether to link across sentence ends; else decided from the data."),
     ] = None,
+    auxiliary: Annotated[
+        list[str] | None,
+        Option(metavar="TASK=FILE", help="A corpus of similarity, entailment or ner to learn too."),
+    ] = None,
     settings: SettingsOption = None,
     seed: SeedOption = 0,
     fast_cpu: OptimizeOption = True,
@@ -63,12 +69,16 @@ def train(
         )
     if base and method != "epre":
         raise TriplesError("only epre can go on from --base; drop that, or --method")
+    if auxiliary and not method.startswith("tlink"):
+        raise TriplesError("--auxiliary goes with --method tlink_c or tlink_pairs")
+    chosen = parse_auxiliary(auxiliary) | parse_settings(settings)
     if data.is_dir():
         check_apart(output, data)
     check_resumable(output, overwrite=overwrite)
     use_gpu(gpu_id)
     base_nlp = load_pipeline(base) if base else None
-    prepared = prepare_data(data, dev, format, base_nlp.lang if base_nlp else lang)
+    lang = base_nlp.lang if base_nlp else lang
+    prepared = prepare_data(data, dev, format, lang, by_class=method == "tlink_c")
     if method != "epre" and not prepared.relations:
         raise TriplesError(f"{data}: {method} needs triples; annotate some, or use --method epre")
     for label in symmetric or ():
@@ -91,7 +101,7 @@ def train(
             cross_sentence=cross_sentence,
             seed=seed,
             base=(base, base_nlp) if base and base_nlp else None,
-            settings=parse_settings(settings),
+            settings=chosen,
         )
     )
     del base_nlp

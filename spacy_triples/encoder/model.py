@@ -31,6 +31,7 @@ def build_encoder(
     mixed_precision: bool = True,
     frozen_layers: int = 0,
     transformer_config: dict[str, Any] | None = None,
+    keep_opening: bool = False,
 ) -> Model[list[Doc], FullTransformerBatch]:
     """A pretrained encoder that reads passage by passage and can run as int8.
 
@@ -38,6 +39,7 @@ def build_encoder(
     mixed_precision: Use bfloat16 where the CPU or GPU has it.
     frozen_layers: How many of the lowest layers, with the embeddings, training leaves alone.
     transformer_config: Overrides for the model's Hugging Face config, such as its dropout.
+    keep_opening: Make a passage's opening piece, such as [CLS], the first of its first token.
     """
     return Model(
         "spacy_triples.encoder",
@@ -49,6 +51,7 @@ def build_encoder(
             "name": name,
             "settings": transformer_config or {},
             "reading": list(Reading()),
+            "keep_opening": keep_opening,
             "replace_listener": _replace_listener,
             "replace_listener_cfg": _replace_listener_config,
         },
@@ -104,7 +107,11 @@ def split_pieces(encoder: Model, doc: Doc) -> DocPieces:
     shim = get_shim(encoder)
     if not shim.width:
         raise TriplesError("the encoder has no weights; call nlp.initialize() or load a pipeline")
-    return shim.splitter(doc, get_reading(encoder))
+    pieces = shim.splitter(doc, get_reading(encoder))
+    if encoder.attrs["keep_opening"]:
+        starts = np.cumsum([0, *map(len, pieces.windows[:-1])])
+        pieces.owners[starts] = pieces.owners[starts + 1]
+    return pieces
 
 
 class _PackedBatch(FullTransformerBatch):

@@ -19,15 +19,18 @@ def read(
     format: Format | None = None,
     nlp: Language | None = None,
     report: Report | None = None,
+    texts: str | os.PathLike[str] | None = None,
 ) -> list[Doc]:
     """The annotated Docs of a file or folder.
 
     format: None to find it from the content.
     nlp: Supplies the tokenizer, English by default; no component runs.
     report: Counts what was repaired or dropped. Without one, the counts are logged as warnings.
+    texts: For MATRES and TimeBank-Dense, the folder of the TimeML files; else the list's own.
     """
     notes = Report() if report is None else report
-    docs = list(read_docs(nlp or spacy.blank("en"), Path(path), notes, format))
+    folder = None if texts is None else Path(texts)
+    docs = list(read_docs(nlp or spacy.blank("en"), Path(path), notes, format, folder))
     for line in notes.lines() if report is None else ():
         logger.warning(line)
     return docs
@@ -45,3 +48,7 @@ read_casrel = partial(read, format="casrel")
 read_dygie = partial(read, format="dygie")
 read_duie = partial(read, format="duie")
 read_docred = partial(read, format="docred")
+read_timeml = partial(read, format="timeml")
+read_i2b2 = partial(read, format="i2b2")
+read_matres = partial(read, format="matres")
+read_tbdense = partial(read, format="tbdense")

@@ -1,6 +1,7 @@
 """Reading and writing annotated Docs, whatever the format."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, get_args
@@ -16,35 +17,46 @@ from .annotators import LatestAnnotations
 from .brat import partner, read_brat
 from .docbin import read_docbin, write_docbin
 from .files import first_bytes, list_files, name_of, read_lines, replacing
+from .i2b2 import read_i2b2
 from .json_formats import detect_json_format, json_formats
 from .jsonl import JSON_SUFFIXES, format_record, read_json_records
+from .link_lists import detect_link_list, read_link_list
 from .markup import read_markup
 from .tables import TABLE_SUFFIXES, has_columns
+from .timeml import read_timeml
 from .triple_rows import read_triple_rows
 
 # No `type` statement: typer and spaCy's config validation read the choices from it.
 Format = Literal[
     "jsonl", "table", "docbin", "label_studio", "doccano", "prodigy", "brat",
     "spert", "casrel", "dygie", "duie", "docred", "markup", "cpie",
+    "timeml", "i2b2", "matres", "tbdense",
 ]  # fmt: skip
 
-_SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, ".spacy", ".triples", ".ann")
+_SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, ".spacy", ".triples", ".ann", ".tml", ".xml")
 _READERS = {"brat": read_brat, "cpie": cpie.read_cpie, "table": read_triple_rows}
+_READERS |= {"timeml": read_timeml, "i2b2": read_i2b2}
+_XML_ROOTS = {b"<TimeML": "timeml", b"<ClinicalNarrativeTemporalAnnotation": "i2b2"}
 _ZLIB_START = b"\x78\x9c"
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"')
 
 
 def read_docs(
-    nlp: Language, path: Path, report: Report, format: Format | None = None
+    nlp: Language,
+    path: Path,
+    report: Report,
+    format: Format | None = None,
+    texts: Path | None = None,
 ) -> Iterator[Doc]:
     """The annotated Docs of a file or folder. `report` counts what was repaired or dropped.
 
     format: None to find each file's format from its content.
+    texts: The folder of the TimeML files that a list of links names; else the list's own.
     """
     if format is not None and format not in get_args(Format):
         raise TriplesError(f"there is no format {format!r}; use {', '.join(get_args(Format))}")
-    for doc in _Reader(nlp, report, format).read(path):
-        if not has_triples_set(doc):
+    for doc in _Reader(nlp, report, format, texts).read(path):
+        if not (has_triples_set(doc) or doc.cats):
             report.note("texts that are not annotated for relations, so teach and score none")
         yield doc
 
@@ -63,7 +75,7 @@ def write_docs(docs: Iterable[Doc], path: Path) -> None:
 
 
 def _detect(path: Path) -> str:
-    """A file's format, or "json" if its objects have to tell."""
+    """A file's format, "json" if its objects have to tell, or "xml" for other XML than ours."""
     suffix, start = path.suffix.lower(), first_bytes(path)
     if suffix == ".ann" or (suffix == ".txt" and partner(path, ".ann")):
         return "brat"
@@ -73,14 +85,21 @@ def _detect(path: Path) -> str:
         return "docbin"
     if suffix in JSON_SUFFIXES or _JSON_START.match(start):
         return "json"
+    if start.lstrip(BOM_UTF8 + b" \t\r\n").startswith(b"<") or suffix in (".tml", ".xml"):
+        named = (name for root, name in _XML_ROOTS.items() if root in start)
+        return next(named, "timeml" if suffix == ".tml" else "xml")
+    if name := detect_link_list(start):
+        return name
     if not (start or suffix in TABLE_SUFFIXES):
         return "json"
     return "cpie" if has_columns(path, cpie.WANTED) else "table"
 
 
 class _Reader:
-    def __init__(self, nlp: Language, report: Report, format: Format | None) -> None:
-        self._nlp, self._report, self._format = nlp, report, format
+    def __init__(
+        self, nlp: Language, report: Report, format: Format | None, texts: Path | None
+    ) -> None:
+        self._nlp, self._report, self._format, self._texts = nlp, report, format, texts
         self._json = json_formats()
         self._latest = LatestAnnotations(report)
 
@@ -104,7 +123,15 @@ class _Reader:
     def _records(self, file: Path, format: str, *, in_folder: bool) -> Iterator[tuple[str, Record]]:
         if format == "json" or format in self._json:
             return self._json_records(file, in_folder=in_folder)
+        if format == "xml" and in_folder:
+            self._report.place = str(file)
+            self._report.note("skipped files of other types")
+            return iter(())
+        # The reader says what is wrong with it.
+        format = "timeml" if format == "xml" else format
         self._found(format)
+        if format in ("matres", "tbdense"):
+            return read_link_list(file, format, self._texts or file.parent, self._report)
         if format == "markup":
             return read_markup(read_lines(file), name_of(file))
         return _READERS[format](file, self._report)

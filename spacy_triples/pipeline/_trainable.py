@@ -1,34 +1,28 @@
-"""What every component of ours that learns from passages must get right."""
+"""What the components that learn from entities and triples have in common."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import torch
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
-from spacy.training import Example, validate_examples, validate_get_examples
-from spacy.util import logger
+from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.api import Model
 
 from ..annotation.gold import PassageGold, align_gold
-from ..annotation.passages import Passage, Reading, split_passages
+from ..annotation.passages import Reading, split_passages
 from ..annotation.storage import get_entities, get_scored_spans, has_triples_set
-from ..devices import using_device_of
 from ..encoder.model import find_encoders, widen_reading
-from ..encoder.output import require_encoder_output
 from ..errors import Report, TriplesError
-from ..models.head import HeadInput, Rows
+from ..models.head import HeadInput
 from ..models.labels import Labels, add_combinations, survey
 from ..tokenizers import learn_cuts
+from ._head import HeadPipe, Passages
 
-# Passages, each with the index of its Doc.
-type Passages = list[tuple[int, Passage]]
 type Scorer = Callable[..., dict[str, Any]]
 
 
-class PassagePipe(TrainablePipe):
+class PassagePipe(HeadPipe):
     """Takes its labels from triples, and reads a Doc passage by passage.
 
     A subclass has `_sizes`, `_learn`, `predict` and `set_annotations`.
@@ -45,13 +39,10 @@ class PassagePipe(TrainablePipe):
         scorer: Scorer | None,
         symmetric: Sequence[str] = (),
     ) -> None:
-        self.vocab = vocab
-        self.model = model
-        self.name = name
+        super().__init__(vocab, model, name)
         self.scorer = scorer
         self.symmetric = tuple(symmetric)
-        self.cfg: dict[str, Any] = {"labels": None}
-        self._reported: set[str] = set()
+        self.cfg["labels"] = None
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -134,28 +125,9 @@ class PassagePipe(TrainablePipe):
         else:
             self._start(examples)
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """Learn from a batch of examples."""
-        examples = list(examples)
-        validate_examples(examples, f"{self.name}.update")
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        docs = [example.predicted for example in examples]
-        if not any(len(doc) for doc in docs):
-            return losses
+    def _update(self, docs: list[Doc], examples: list[Example]) -> float:
         add_combinations(self.label_data, examples, self.symmetric)
-        set_dropout_rate(self.model, drop)
-        losses[self.name] += self._learn(docs, *self._align(examples))
-        if sgd:
-            self.finish_update(sgd)
-        return losses
+        return self._learn(docs, *self._align(examples))
 
     def _sizes(self) -> dict[str, int]:
         """The arguments of the torch module that depend on the labels."""
@@ -169,17 +141,11 @@ class PassagePipe(TrainablePipe):
         """Create new weights."""
         if self._needs_relations and not self.labels:
             raise TriplesError(f"{self.name!r} has no relation to learn; add some, or use epre")
-        sample: Any = [Doc(self.vocab, words=["sample"])]
-        self.model.initialize(X=sample, Y=self._sizes())
+        self._build(**self._sizes())
 
     def _add_labels(self) -> None:
         """Grow the trained weights to the labels."""
         raise TriplesError(f"{self.name!r} cannot keep its weights; only epre can")
-
-    def _passages(self, docs: Sequence[Doc]) -> Passages:
-        return [
-            (at, own) for at, doc in enumerate(docs) for own in split_passages(doc, self.reading)
-        ]
 
     def _earlier_spans(
         self, doc: Doc, key: str, labels: Sequence[str]
@@ -197,24 +163,6 @@ class PassagePipe(TrainablePipe):
             )
         return [(span, labels.index(span.label_), score) for span, score in scored]
 
-    def _predict[T](
-        self, docs: list[Doc], passages: Passages, run: Callable[[Any, Rows], T]
-    ) -> Iterable[T]:
-        """The results of `run` on batches of the passages."""
-        if not passages:
-            return ()
-        require_encoder_output(self.model, docs, self.name)
-        with using_device_of(self.model):
-            return self.model.predict(HeadInput(docs, passages, run))
-
-    def _minimize(
-        self, docs: list[Doc], passages: Passages, loss: Callable[[Any, Rows], torch.Tensor]
-    ) -> float:
-        """Backpropagate the sum of the losses, averaged over the Docs. There may be no passage."""
-        losses, backprop = self.model.begin_update(HeadInput(docs, passages, loss))
-        backprop([(part, torch.full_like(part, 1 / len(docs))) for part in losses])
-        return sum(float(part.detach()) for part in losses) / len(docs)
-
     def _align(self, examples: Iterable[Example]) -> tuple[Passages, list[PassageGold]]:
         passages, golds, report = [], [], Report()
         for at, example in enumerate(examples):
@@ -223,10 +171,3 @@ class PassagePipe(TrainablePipe):
             golds += align_gold(example, own, report)
         self._warn(report)
         return passages, golds
-
-    def _warn(self, report: Report) -> None:
-        """Name each kind of loss once: at initialization, or else when training first meets it."""
-        for event, line in zip(report.counts, report.lines(), strict=True):
-            if event not in self._reported:
-                self._reported.add(event)
-                logger.warning("%s: %s", self.name, line)

@@ -14,8 +14,9 @@ from ..decoding.pairing import with_roles
 from ..errors import Report
 from ..layers.taggers import SpanTagger
 from ..models.head import Rows
-from ._tagging import OVERLAPPING, read_spans, tag_loss
-from ._trainable import PassagePipe, Passages
+from ._head import Passages
+from ._tagging import OVERLAPPING, in_docs, tag_loss, tag_passages
+from ._trainable import PassagePipe
 
 # An entity's type, whether it is a subject, and whether it is an object.
 type Kind = tuple[str, bool, bool]
@@ -34,19 +35,7 @@ class BilstmCrfSpans(PassagePipe):
         docs = list(docs)
         placed = self._passages(docs)
 
-        def tag(module: SpanTagger, rows: Rows) -> Iterable[tuple[int, list[Tagged]]]:
-            spans = read_spans(module.chain, module(rows.vectors, rows.mask), rows)
-            return zip(rows.members, spans, strict=True)
-
-        found: list[list[Tagged]] = [[] for _ in docs]
-        for batch in self._predict(docs, placed, tag):
-            for index, spans in batch:
-                at, passage = placed[index]
-                for first, last, label, prob in spans:
-                    if passage.holds_whole(first, last):
-                        start, end = passage.extent(first, last)
-                        found[at].append(Tagged(start, end - 1, label, prob))
-        return [sorted(_surest(spans)) for spans in found]
+        return in_docs(len(docs), placed, self._predict(docs, placed, tag_passages))
 
     def set_annotations(self, docs: Iterable[Doc], found: Iterable[list[Tagged]]) -> None:
         """Add the entities, and replace the groups of subjects and objects."""
@@ -95,12 +84,3 @@ class BilstmCrfSpans(PassagePipe):
             tags.append(own)
         self._warn(report)
         return tags
-
-
-def _surest(spans: Iterable[Tagged]) -> Iterator[Tagged]:
-    """Where overlapping windows disagree, the surer one counts."""
-    taken: set[int] = set()
-    for span in sorted(spans, key=lambda span: (-span.prob, span)):
-        if taken.isdisjoint(tokens := range(span.first, span.last + 1)):
-            taken.update(tokens)
-            yield span

@@ -24,8 +24,8 @@ from ..layers.taggers import PairTagger
 from ..models.head import Rows
 from ..models.labels import seen_combinations
 from ._extractor import TriplePipe
+from ._head import Passages
 from ._tagging import OVERLAPPING, read_spans, tag_loss
-from ._trainable import Passages
 
 
 class BioPairTagger(TriplePipe):

@@ -17,7 +17,7 @@ from ..models.table_loss import Objective, table_loss
 from ..models.table_output import by_passage
 from ._extractor import TriplePipe, check_threshold
 from ._given import GivenEntities
-from ._trainable import Passages
+from ._head import Passages
 
 # With late entities, a span of this probability can still be saved by a triple.
 _LATE_CANDIDATE = 0.1

@@ -27,7 +27,7 @@ from ..models.head import Rows
 from ..models.labels import seen_combinations
 from ..models.masking import Masked, mask_pair
 from ._extractor import TriplePipe
-from ._trainable import Passages
+from ._head import Passages
 
 MAX_PAIRS = 256
 _PAIRS_AT_ONCE = 256

@@ -1,7 +1,7 @@
 """The `relation_textcat` component: which relations each passage states."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -9,20 +9,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..annotation.gold import PassageGold
-from ..annotation.passages import Passage
 from ..annotation.storage import RELATIONS, set_scored_spans
-from ..decoding.table import Floats
 from ..layers.text_cnn import TextCnn
 from ..models.head import Rows
 from ._extractor import check_threshold
-from ._trainable import PassagePipe, Passages
-
-
-class Categories(NamedTuple):
-    """A passage, and the probability of each relation in it."""
-
-    passage: Passage
-    probs: Floats
+from ._head import Categories, Passages
+from ._trainable import PassagePipe
 
 
 class RelationTextcat(PassagePipe):
@@ -35,19 +27,7 @@ class RelationTextcat(PassagePipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Categories]]:
         """Classify the passages of Docs without changing them."""
-        docs = list(docs)
-        passages = self._passages(docs)
-        probs = np.zeros((len(passages), len(self.labels)), dtype=np.float32)
-
-        def classify(module: TextCnn, rows: Rows) -> tuple[list[int], Floats]:
-            return rows.members, module(rows.vectors, rows.mask).sigmoid().cpu().numpy()
-
-        for members, own in self._predict(docs, passages, classify):
-            probs[members] = own
-        found: list[list[Categories]] = [[] for _ in docs]
-        for (at, passage), own in zip(passages, probs, strict=True):
-            found[at].append(Categories(passage, own))
-        return found
+        return self._categorize(list(docs), Tensor.sigmoid)
 
     def set_annotations(self, docs: Iterable[Doc], found: Iterable[list[Categories]]) -> None:
         """Write each relation's highest probability, and the passages that pass the threshold."""

@@ -13,6 +13,7 @@ from spacy.util import registry
 
 from ..annotation.gold import align_gold, passage_example
 from ..annotation.passages import Reading, split_passages
+from ..annotation.storage import is_annotated
 from ..encoder.model import find_encoders, split_pieces
 from ..errors import Report
 
@@ -37,7 +38,7 @@ class Document(Example):
 
     def _cut(self) -> list[Example]:
         reading = _only_reading(self._nlp)
-        if reading is None:
+        if reading is None or (self.reference.cats and not is_annotated(self.reference)):
             return [self]
         passages = split_passages(self.predicted, reading)
         golds = align_gold(self, passages, Report())
@@ -56,7 +57,9 @@ def _only_reading(nlp: Language) -> Reading | None:
     readings = {
         getattr(pipe, "reading", None)
         for _, pipe in nlp.pipeline
-        if getattr(pipe, "is_trainable", False) and getattr(pipe, "model", None) not in encoders
+        if getattr(pipe, "is_trainable", False)
+        and getattr(pipe, "model", None) not in encoders
+        and not getattr(pipe, "is_auxiliary", False)
     }
     return readings.pop() if len(readings) == 1 else None
 

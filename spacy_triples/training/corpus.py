@@ -74,7 +74,17 @@ def without_reports() -> AbstractContextManager[Any]:
 
 def make_examples(nlp: Language, docs: Iterable[Doc]) -> Iterator[Example]:
     """Pair each annotated Doc with its text as the pipeline tokenizes it."""
+    if judge := own_judge(nlp):
+        return judge.pose(nlp, docs)
     return (Document(nlp, doc) for doc in docs)
+
+
+def own_judge(nlp: Language) -> Any:
+    """The component, if there is one, that is not judged by the triples it finds in raw text.
+
+    Its `pose` makes Examples of annotated Docs, and its `assess` scores the answers.
+    """
+    return next((pipe for _, pipe in nlp.pipeline if hasattr(pipe, "pose")), None)
 
 
 def split_off_dev(docs: list[Doc]) -> tuple[list[Doc], list[Doc]]:
@@ -83,7 +93,7 @@ def split_off_dev(docs: list[Doc]) -> tuple[list[Doc], list[Doc]]:
     Records that have the same text, or name the same document, stay together.
     """
     texts = [doc.text for doc in docs]
-    annotated = [at for at, doc in enumerate(docs) if is_annotated(doc)]
+    annotated = [at for at, doc in enumerate(docs) if is_annotated(doc) or doc.cats]
     document_of = {texts[at]: _document(docs[at]) or texts[at] for at in reversed(annotated)}
     if len(document_of) < 2:
         raise TriplesError("it takes at least two annotated texts to hold one out; add more")

@@ -31,7 +31,7 @@ def _start(nlp: Language, stdout: IO[str] = sys.stdout, stderr: IO[str] = sys.st
         scores = "  ".join(
             f"{name.removeprefix('triples_')} {100 * info['other_scores'][name]:.1f}"
             for name in shown
-            if name.endswith("_f") and info["other_scores"].get(name) is not None
+            if name.endswith(("_f", "_accuracy")) and info["other_scores"].get(name) is not None
         )
         loss = sum(loss for name, loss in info["losses"].items() if name != "transformer")
         line = f"step {info['step']:>5}  {info['seconds']:>5} s  loss {loss:7.1f}  dev {scores}"

@@ -12,11 +12,11 @@ from spacy.language import Language
 from spacy.util import dot_to_object, load_config, set_dot_to_object
 from thinc.api import Config
 
-from ..chinese import CHINESE_TOKENIZER
 from ..encoder.model import find_encoders, get_shim
 from ..encoder.pretrained import encoder_config
 from ..errors import TriplesError
 from .corpus import Part
+from .language import language_settings
 
 type Preset = Literal["fast", "accurate", "paper"]
 
@@ -47,6 +47,7 @@ _PLANS: dict[Preset, _Plan] = {
     "paper": _Plan("google-bert/bert-base-cased", *_OTHER_BERTS, epochs=100, max_steps=sys.maxsize),
 }
 _MIN_STEPS = 400
+_TEMPORAL, _TEMPORAL_EPOCHS = ("tlink_c", "tlink_pairs"), 5
 _EVALUATIONS, _PATIENCE = 10, 4
 _SMALL_WIDTH, _SMALL_LEARN_RATE = 512, 3e-4
 # A multilingual vocabulary is most of an encoder's weights, and updating it most of a step.
@@ -105,6 +106,8 @@ def make_config(recipe: Recipe) -> Config:
     }
     file = f"{method}_paper.cfg" if is_paper else f"{method}.cfg"
     with as_file(files("spacy_triples.configs") / file) as path:
+        if not path.exists():
+            raise TriplesError(f"{method} is in no paper, so has no --preset paper")
         config = load_config(path, overrides=overrides, interpolate=False)
     for section, key, value in (
         (config["components"], "symmetric", list(recipe.symmetric)),
@@ -117,13 +120,19 @@ def make_config(recipe: Recipe) -> Config:
         config["paths"][name] = str(source.path)
         config["corpora"][name] |= {"part": source.part, "format": source.format}
     training = config["training"]
-    suited = plan.epochs * recipe.sentences // training["batcher"]["size"]
+    suited = (
+        (plan.epochs if method not in _TEMPORAL else _TEMPORAL_EPOCHS)
+        * recipe.sentences
+        // training["batcher"]["size"]
+    )
     training |= schedule(recipe.steps or min(max(suited, _MIN_STEPS), plan.max_steps))
     # A patience below a chosen frequency would keep the untrained model.
     frequency = recipe.settings.get("training.eval_frequency", training["eval_frequency"])
-    training["patience"] = 0 if is_paper else _PATIENCE * frequency
-    # Entities are learnt first, so counting them keeps an early stop from coming too early.
-    training["score_weights"] = {"triples_strict_f": 0.9, "triples_entities_f": 0.1}
+    is_patient = is_paper or recipe.settings.get("training.batcher.sequential")
+    training["patience"] = 0 if is_patient else _PATIENCE * frequency
+    if method not in _TEMPORAL:
+        # Entities are learnt first, so counting them keeps an early stop from coming too early.
+        training["score_weights"] = {"triples_strict_f": 0.9, "triples_entities_f": 0.1}
     if recipe.base:
         width = _go_on_from(config, method, *recipe.base)
     else:
@@ -132,7 +141,8 @@ def make_config(recipe: Recipe) -> Config:
         if not is_paper:
             config["components"]["transformer"]["model"] |= _cheaper_steps(described, plan)
     rate = _SMALL_LEARN_RATE if width <= _SMALL_WIDTH else plan.learn_rate
-    training["optimizer"]["learn_rate"] = rate * (_BASE_RATE_FACTOR if recipe.base else 1)
+    if not (is_paper and method in _TEMPORAL):
+        training["optimizer"]["learn_rate"] = rate * (_BASE_RATE_FACTOR if recipe.base else 1)
     for name, value in recipe.settings.items():
         try:
             dot_to_object(config, name)
@@ -140,12 +150,6 @@ def make_config(recipe: Recipe) -> Config:
             raise TriplesError(f"--set {name}: configs/{file} has no such setting") from None
         set_dot_to_object(config, name, value)
     return config
-
-
-def language_settings(lang: str) -> dict[str, Any]:
-    """Overrides that make a shipped config read that language."""
-    tokenizer = {"nlp.tokenizer": {"@tokenizers": CHINESE_TOKENIZER}} if lang == "zh" else {}
-    return {"nlp.lang": lang, **tokenizer}
 
 
 def _cheaper_steps(described: Any, plan: _Plan) -> dict[str, Any]:
