@@ -9,14 +9,20 @@ from thinc.api import Model
 
 from .decoding.pairing import Pairing
 lazy from .encoder.output import clear_encoder_output
+lazy from .pipeline.answer_reader import AnswerReader
 lazy from .pipeline.auxiliary_tasks import AuxiliaryTasks
 lazy from .pipeline.bilstm_crf_spans import BilstmCrfSpans
 lazy from .pipeline.bio_pair_tagger import BioPairTagger
 lazy from .pipeline.epre import Epre
+lazy from .pipeline.keyphrase_extractor import KeyphraseExtractor
 lazy from .pipeline.masked_pair_classifier import MaskedPairClassifier
+lazy from .pipeline.open_ie_tagger import OpenIeTagger
+lazy from .pipeline.open_rules import OpenRules
 lazy from .pipeline.relation_textcat import RelationTextcat
 lazy from .pipeline.tlink_c import TlinkC
 lazy from .pipeline.tlink_pairs import TlinkPairs
+lazy from .pipeline.triple_ruler import TripleRuler
+lazy from .pipeline.zero_shot_relations import ZeroShotRelations
 
 _POOLING = {"@layers": "reduce_mean.v1"}
 _LISTENER = {"@architectures": "spacy-transformers.TransformerListener.v1", "pooling": _POOLING}
@@ -249,6 +255,87 @@ def make_tlink_pairs(
 def make_auxiliary_tasks(nlp: Language, name: str, model: Model) -> Callable[[Doc], Doc]:
     """Trains the encoder on other tasks too, and predicts nothing."""
     return AuxiliaryTasks(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "open_ie_tagger",
+    assigns=["doc._.triples"],
+    default_config={
+        "threshold": 0.2,
+        "model": {"@architectures": "spacy_triples.OpenTagger.v1", "tok2vec": _LISTENER},
+    },
+    default_score_weights={"open_ie_tagger_f": 1.0},
+)
+def make_open_ie_tagger(
+    nlp: Language, name: str, model: Model, threshold: float
+) -> Callable[[Doc], Doc]:
+    """Open triples by tagging."""
+    return OpenIeTagger(nlp.vocab, model, name, threshold=threshold)
+
+
+@Language.factory("triple_ruler", assigns=["doc._.triples"])
+def make_triple_ruler(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    """Triples from patterns."""
+    return TripleRuler(nlp, name)
+
+
+@Language.factory("reverb", assigns=["doc._.triples"], default_config={"threshold": 0.2})
+def make_reverb(nlp: Language, name: str, threshold: float) -> Callable[[Doc], Doc]:
+    """Open triples from part-of-speech tags."""
+    return OpenRules(name, "reverb", threshold)
+
+
+@Language.factory("ollie", assigns=["doc._.triples"], default_config={"threshold": 0.2})
+def make_ollie(nlp: Language, name: str, threshold: float) -> Callable[[Doc], Doc]:
+    """Open triples from a parse."""
+    return OpenRules(name, "ollie", threshold)
+
+
+@Language.factory(
+    "zero_shot_relations",
+    assigns=["doc._.triples", "doc.spans", "doc.ents"],
+    default_config={
+        "threshold": 0.5,
+        "symmetric": [],
+        "model": "cross-encoder/nli-MiniLM2-L6-H768",
+        "entity_model": "dslim/bert-base-NER",
+    },
+)
+def make_zero_shot_relations(
+    nlp: Language,
+    name: str,
+    relations: dict[str, str | list[str]],
+    threshold: float,
+    symmetric: list[str],
+    model: str,
+    entity_model: str | None,
+) -> Callable[[Doc], Doc]:
+    """Triples of relations that are described in words."""
+    return ZeroShotRelations(
+        nlp,
+        name,
+        relations,
+        threshold=threshold,
+        symmetric=symmetric,
+        model=model,
+        entity_model=entity_model,
+    )
+
+
+@Language.factory("keyphrase_extractor", assigns=["doc.spans"], default_config={"limit": 15})
+def make_keyphrase_extractor(nlp: Language, name: str, limit: int) -> Callable[[Doc], Doc]:
+    """The phrases that sum a Doc up."""
+    return KeyphraseExtractor(name, limit)
+
+
+@Language.factory(
+    "answer_reader", default_config={"threshold": 0.05, "model": "deepset/tinyroberta-squad2"}
+)
+def make_answer_reader(
+    nlp: Language, name: str, threshold: float, model: str
+) -> Callable[[Doc], Doc]:
+    """Finds the answers to questions in passages. It leaves Docs as they are."""
+    return AnswerReader(name, threshold=threshold, model=model)
 
 
 @Language.factory("encoder_cleaner")

@@ -1,5 +1,6 @@
 """Loading a pipeline, with a remedy for each way that can fail."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,25 @@ from .errors import TriplesError
 
 # Inside the output folder, until training has finished.
 CHECKPOINTS = ".checkpoints"
-_WITHOUT_TRIPLES = frozenset(("tlink_c", "keyphrase_extractor", "answer_reader"))
+_WITHOUT_TRIPLES = frozenset(("tlink_c", "keyphrase_extractor"))
+
+
+def load_any(model: str, gpu_id: int = -1) -> Language:
+    """Any spaCy pipeline."""
+    use_gpu(gpu_id)
+    if not (spacy.util.is_package(model) or Path(model, "config.cfg").is_file()):
+        remedy = "build one with `spacy-triples train`"
+        if re.fullmatch(r"[a-z]{2,3}_core_\w+", model):
+            remedy = f"install it with `python -m spacy download {model}`"
+        elif (best := Path(model, "model-best")).is_dir():
+            remedy = f"try {best}"
+        elif Path(model, CHECKPOINTS).is_dir():
+            remedy = "its training is unfinished, so run that command again"
+        raise TriplesError(f"{model!r} is no installed pipeline or pipeline folder; {remedy}")
+    try:
+        return spacy.load(model)
+    except (ValueError, AttributeError, ImportError, KeyError) as error:
+        raise TriplesError(f"cannot load {model!r} as a spaCy pipeline: {error}") from None
 
 
 def load_pipeline(model: str, gpu_id: int = -1, threshold: float | None = None) -> Language:
@@ -21,18 +40,7 @@ def load_pipeline(model: str, gpu_id: int = -1, threshold: float | None = None) 
     """
     if threshold is not None and not 0 < threshold < 1:
         raise TriplesError(f"--threshold must lie between 0 and 1, not at {threshold}")
-    use_gpu(gpu_id)
-    if not (spacy.util.is_package(model) or Path(model, "config.cfg").is_file()):
-        remedy = "build one with `spacy-triples train`"
-        if (best := Path(model, "model-best")).is_dir():
-            remedy = f"try {best}"
-        elif Path(model, CHECKPOINTS).is_dir():
-            remedy = "its training is unfinished, so run that command again"
-        raise TriplesError(f"{model!r} is no installed pipeline or pipeline folder; {remedy}")
-    try:
-        nlp = spacy.load(model)
-    except (ValueError, AttributeError, ImportError, KeyError) as error:
-        raise TriplesError(f"cannot load {model!r} as a spaCy pipeline: {error}") from None
+    nlp = load_any(model, gpu_id)
     extractors: list[Any] = [
         pipe for name, pipe in nlp.pipeline if "doc._.triples" in nlp.get_pipe_meta(name).assigns
     ]

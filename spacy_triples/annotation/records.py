@@ -24,6 +24,8 @@ from .triple import Triple
 type Record = dict[str, Any]
 
 KEYPHRASES = "keyphrases"
+# Gold that need not be in the text, and so is kept as strings among the other keys.
+TUPLES, KEYWORDS = "tuples", "keywords"
 ANNOTATION_KEYS = (ENTITIES, "triples", "cats", KEYPHRASES)
 # A record's other keys, as one JSON string: msgpack would turn lists into tuples.
 _OTHER_KEYS = "spacy_triples.record"
@@ -95,6 +97,11 @@ def record_to_doc(nlp: Language, record: Mapping[str, Any], report: Report | Non
 def other_keys(doc: Doc) -> Record:
     """What a Doc's record had besides its text and annotations, such as an `id`."""
     return json.loads(doc.user_data.get(_OTHER_KEYS, "{}"))
+
+
+def has_other_gold(doc: Doc) -> bool:
+    """Whether a Doc is annotated with something else than entities and triples."""
+    return bool(doc.cats or KEYPHRASES in doc.spans or other_keys(doc).keys() & {TUPLES, KEYWORDS})
 
 
 def unplaced_triples(doc: Doc) -> list[list[str]]:

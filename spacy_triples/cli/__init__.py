@@ -7,6 +7,9 @@ import typer
 from thinc.api import ConfigValidationError
 
 from ..errors import TriplesError
+from .ask import ask
+from .assemble import assemble
+from .bootstrap import bootstrap
 from .convert import convert
 from .distill import distill
 from .evaluate import evaluate
@@ -21,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, convert, train, evaluate, optimize, distill):
+for command in (extract, convert, train, evaluate, optimize, distill, assemble, bootstrap, ask):
     app.command()(command)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotation.parts import cut_text
 from ..annotation.passages import Reading, split_passages
 from ..annotation.schema import UNTYPED
 from ..annotation.storage import (
@@ -18,7 +19,7 @@ from ..annotation.storage import (
 )
 from ..errors import Report, TriplesError
 from ..extraction.outputs import OneFile, Writer
-from ..extraction.records import BATCH_RECORDS, cut_text, in_batches
+from ..extraction.records import BATCH_RECORDS, in_batches
 from ..extraction.workers import Extractor
 from ..formats.annotations import Format, read_docs, write_docs
 from ..formats.texts import list_text_files, read_texts

@@ -13,6 +13,7 @@ from spacy.util import dot_to_dict
 from tqdm import tqdm
 from typer import Argument, Option
 
+from ..annotation.records import has_other_gold
 from ..annotation.storage import get_entities, get_triples
 from ..errors import Report, TriplesError
 from ..formats.annotations import Format, read_docs
@@ -72,7 +73,7 @@ def read_data(
     texts = entities = triples = classified = 0
     for doc in progress(read_docs(nlp, path, report, format, timeml), "Reading"):
         texts += 1
-        classified += bool(doc.cats)
+        classified += has_other_gold(doc)
         entities += len(get_entities(doc))
         triples += len(get_triples(doc))
         yield doc

@@ -45,12 +45,10 @@ class TrainingData:
 
 
 def prepare_data(
-    data: Path, dev: Path | None, format: Format | None, lang: str | None, *, by_class: bool
+    data: Path, dev: Path | None, format: Format | None, lang: str | None, *, method: str
 ) -> TrainingData:
-    """Read the data, hold some out unless `dev` is given, and say what there is to learn.
-
-    by_class: Whether to learn the classes of sentences, and not triples.
-    """
+    """Read the data, hold some out unless `dev` is given, and say what there is to learn."""
+    by_class = method == "tlink_c"
     for path in filter(None, (data, dev)):
         if not (path.is_file() or path.is_dir()):
             raise TriplesError(f"{path}: no such file or folder (training cannot read a pipe)")
@@ -89,7 +87,9 @@ def prepare_data(
     count, relations = sum(sentences[doc] for doc in train_docs), count_relations(train_docs)
     if by_class:
         relations = _count_classes(reader, train_docs, data)
-    for line in () if by_class else describe_labels(train_docs, dev_docs):
+    for line in (
+        () if by_class or method == "open_ie_tagger" else describe_labels(train_docs, dev_docs)
+    ):
         say(line)
     return TrainingData(
         train_docs, dev_docs, train_source, dev_source, lang, count, sorted(relations)

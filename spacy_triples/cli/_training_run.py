@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 import spacy
@@ -99,7 +100,7 @@ def _finish(
     _print_example(assessment.comparisons)
 
 
-def _print_example(comparisons: list[Comparison]) -> None:
+def _print_example(comparisons: Sequence[Comparison]) -> None:
     docs = [c.example.predicted for c in comparisons if c.sides["strict"].found]
     if docs:
         doc = min(docs, key=lambda doc: max(len(doc.text), _EXAMPLE_CHARACTERS))

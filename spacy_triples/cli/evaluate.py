@@ -10,11 +10,12 @@ from typer import Argument, Option
 from ..errors import Report, TriplesError
 from ..formats.files import replacing
 from ..loading import CHECKPOINTS, load_pipeline
+from ..scoring.assessment import assess_triples
 from ..scoring.matching import compare
 from ..scoring.mistakes import describe_mistakes
 from ..scoring.predictions import pair_predictions
 from ..training.corpus import own_judge
-from ..training.evaluate import annotated, assess, assess_triples
+from ..training.evaluate import annotated, assess
 from ._output import check_apart
 from ._shared import (
     DataArgument,
@@ -57,7 +58,7 @@ def evaluate(
     else:
         nlp = load_pipeline(model, gpu_id, threshold)
         if errors and own_judge(nlp):
-            raise TriplesError(f"--errors lists triples, but {model} is scored by classes; drop it")
+            raise TriplesError(f"--errors needs triples of fixed relations; drop it for {model}")
         assessment = assess(nlp, list(read_data(nlp, data, format)), symmetric or ())
     scores = assessment.scores
     print(json.dumps(scores, indent=2, ensure_ascii=False) if as_json else assessment.format())

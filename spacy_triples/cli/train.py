@@ -32,7 +32,7 @@ def train(
     ] = None,
     format: FormatOption = None,
     method: Annotated[
-        Literal["epre", "bio_pair_tagger", "cpie", "tlink_c", "tlink_pairs"],
+        Literal["epre", "bio_pair_tagger", "cpie", "tlink_c", "tlink_pairs", "open_ie_tagger"],
         Option(help="The kind of extractor."),
     ] = "epre",
     lang: Annotated[
@@ -78,7 +78,7 @@ def train(
     use_gpu(gpu_id)
     base_nlp = load_pipeline(base) if base else None
     lang = base_nlp.lang if base_nlp else lang
-    prepared = prepare_data(data, dev, format, lang, by_class=method == "tlink_c")
+    prepared = prepare_data(data, dev, format, lang, method=method)
     if method != "epre" and not prepared.relations:
         raise TriplesError(f"{data}: {method} needs triples; annotate some, or use --method epre")
     for label in symmetric or ():

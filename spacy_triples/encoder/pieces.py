@@ -1,6 +1,7 @@
 """From a Doc to windows of wordpieces, with no token left out."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -37,15 +38,17 @@ class PieceSplitter:
         """definition: The content of a `tokenizer.json`. max_pieces: The encoder's limit."""
         self.definition = definition
         self.max_pieces = max_pieces
-        self._tokenizer = Tokenizer.from_str(definition)
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
+        self.tokenizer = Tokenizer.from_str(definition)
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
         # A literal "[SEP]" in a text is text.
-        self._tokenizer.encode_special_tokens = True
-        framed = self._tokenizer.encode("a")
+        self.tokenizer.encode_special_tokens = True
+        framed = self.tokenizer.encode("a")
         content = [at for at, sequence in enumerate(framed.sequence_ids) if sequence is not None]
         self._opening = framed.ids[: content[0]]
         self._closing = framed.ids[content[-1] + 1 :]
+        pair = self.tokenizer.encode("a", "a")
+        self._between = pair.ids[content[-1] + 1 : pair.sequence_ids.index(1)]
         self._cache: dict[str, list[int]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -68,9 +71,14 @@ class PieceSplitter:
                 owners += before + of_token[start : start + room] + after
         return DocPieces(windows, np.array(owners, dtype=np.int64))
 
+    def join(self, first: Sequence[int], second: Sequence[int]) -> tuple[Ints, int]:
+        """One window with two texts, and where the second starts in it."""
+        leading = [*self._opening, *first, *self._between]
+        return np.array([*leading, *second, *self._closing], dtype=np.int64), len(leading)
+
     def strings(self, ids: Ints) -> list[str]:
         """The pieces that the ids stand for."""
-        return [self._tokenizer.id_to_token(piece) or "" for piece in ids.tolist()]
+        return [self.tokenizer.id_to_token(piece) or "" for piece in ids.tolist()]
 
     def _split(self, word: str) -> list[int]:
         ids = self._cache.get(word)
@@ -78,7 +86,7 @@ class PieceSplitter:
             if len(self._cache) >= _MAX_CACHED_WORDS:
                 self._cache.clear()
             # Byte-level vocabularies hold whole words only after a space.
-            encoded = self._tokenizer.encode(" " + word, add_special_tokens=False)
+            encoded = self.tokenizer.encode(" " + word, add_special_tokens=False)
             # Chinese has no spaces, and a piece for each would double its length.
             is_extra = encoded.tokens[:1] == ["▁"] and bool(re.match(f"[{UNSPACED}]", word))
             ids = self._closing if word == SEPARATOR else encoded.ids[is_extra:]

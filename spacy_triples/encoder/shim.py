@@ -1,6 +1,7 @@
 """One encoder in up to two forms: torch for training and GPUs, OpenVINO for speed on a CPU."""
 
 import copy
+import json
 import threading
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -18,7 +19,7 @@ from ..errors import TriplesError
 from ..runtime.graph import Graph, Precision
 from ..torch_shim import ModuleShim
 from .pieces import PieceSplitter
-from .pretrained import dump_weights, freeze_lower_layers, load_pretrained, restore
+from .pretrained import Task, dump_weights, freeze_lower_layers, load_pretrained, restore
 lazy from ..runtime.export import export_graph
 
 FORMAT = 1
@@ -44,8 +45,12 @@ class EncoderShim(ModuleShim):
     pretrained = True
     splitter: PieceSplitter
 
-    def __init__(self, *, mixed_precision: bool, frozen_layers: int) -> None:
+    def __init__(
+        self, *, mixed_precision: bool, frozen_layers: int, task: Task | None = None
+    ) -> None:
+        """task: To keep a model's own output layer, and give its logits in place of vectors."""
         super().__init__()
+        self.task = task
         self.mixed_precision = mixed_precision
         self.frozen_layers = frozen_layers
         self.precision: Precision | None = None
@@ -58,18 +63,24 @@ class EncoderShim(ModuleShim):
 
     def load_pretrained(self, name: str, settings: Mapping[str, Any]) -> None:
         """Start from a model on the hub or in a folder."""
-        module, self.splitter = load_pretrained(name, settings)
+        module, self.splitter = load_pretrained(name, settings, self.task)
         self._config = module.config.to_json_string(use_diff=False)
-        self.width = module.config.hidden_size
+        self.width = module.config.num_labels if self.task else module.config.hidden_size
         self._adopt(module)
 
     @property
     def module(self) -> Any:
         with _restoring:
             if self._model is None:
-                self._adopt(restore(self._config, self._weights))
+                self._adopt(restore(self._config, self._weights, self.task))
                 self._weights = b""
         return self._model
+
+    @property
+    def labels(self) -> list[str]:
+        """The names of a task's logits."""
+        named = json.loads(self._config)["id2label"]
+        return [named[str(at)] for at in range(len(named))]
 
     def _adopt(self, module: Any) -> None:
         freeze_lower_layers(module, self.frozen_layers)

@@ -6,6 +6,7 @@ from typing import Any
 
 from spacy.language import Language
 
+from ..annotation.parts import cut_text
 from ..annotation.records import KEYPHRASES, Record, doc_to_record
 from ..annotation.storage import ENTITIES
 from ..errors import TriplesError
@@ -15,8 +16,6 @@ BATCH_RECORDS = 256
 BATCH_CHARACTERS = 200_000
 # Past this many words, the vocabulary forgets those of each batch, or it would grow without end.
 _MAX_VOCABULARY = 100_000
-# Where to cut a text that is too long for spaCy, best first.
-_SEAMS = (("\n\n", "\r\n\r\n"), (". ", ".\n", ".\r\n", "。"), ("\n",), (" ",))
 
 
 def extract_records(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
@@ -57,24 +56,6 @@ def in_batches(
         raise
     if batch:
         yield batch
-
-
-def cut_text(text: str, limit: int) -> Iterator[tuple[int, str]]:
-    """Parts of at most `limit` characters, each with its offset."""
-    start = 0
-    while len(text) - start > limit:
-        end = _last_seam(text, start + limit // 2, start + limit)
-        yield start, text[start:end]
-        start = end
-    yield start, text[start:]
-
-
-def _last_seam(text: str, low: int, high: int) -> int:
-    for seams in _SEAMS:
-        ends = [at + len(seam) for seam in seams if (at := text.rfind(seam, low, high)) >= 0]
-        if ends:
-            return max(ends)
-    return high
 
 
 def _add(found: Record, part: Record, offset: int) -> None:

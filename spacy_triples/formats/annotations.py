@@ -9,10 +9,10 @@ from typing import Literal, get_args
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotation.records import Record, doc_to_record, record_to_doc
+from ..annotation.records import Record, doc_to_record, has_other_gold, record_to_doc
 from ..annotation.storage import has_triples_set
 from ..errors import Report, TriplesError, located
-from . import cpie
+from . import cpie, inspec
 from .annotators import LatestAnnotations
 from .brat import partner, read_brat
 from .docbin import read_docbin, write_docbin
@@ -22,6 +22,7 @@ from .json_formats import detect_json_format, json_formats
 from .jsonl import JSON_SUFFIXES, format_record, read_json_records
 from .link_lists import detect_link_list, read_link_list
 from .markup import read_markup
+from .open_ie import detect_open_ie, read_carb, read_oie2016
 from .tables import TABLE_SUFFIXES, has_columns
 from .timeml import read_timeml
 from .triple_rows import read_triple_rows
@@ -30,12 +31,13 @@ from .triple_rows import read_triple_rows
 Format = Literal[
     "jsonl", "table", "docbin", "label_studio", "doccano", "prodigy", "brat",
     "spert", "casrel", "dygie", "duie", "docred", "markup", "cpie",
-    "timeml", "i2b2", "matres", "tbdense",
+    "timeml", "i2b2", "matres", "tbdense", "oie2016", "carb", "inspec",
 ]  # fmt: skip
 
 _SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, ".spacy", ".triples", ".ann", ".tml", ".xml")
 _READERS = {"brat": read_brat, "cpie": cpie.read_cpie, "table": read_triple_rows}
 _READERS |= {"timeml": read_timeml, "i2b2": read_i2b2}
+_READERS |= {"oie2016": read_oie2016, "carb": read_carb, "inspec": inspec.read_inspec}
 _XML_ROOTS = {b"<TimeML": "timeml", b"<ClinicalNarrativeTemporalAnnotation": "i2b2"}
 _ZLIB_START = b"\x78\x9c"
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"')
@@ -56,7 +58,7 @@ def read_docs(
     if format is not None and format not in get_args(Format):
         raise TriplesError(f"there is no format {format!r}; use {', '.join(get_args(Format))}")
     for doc in _Reader(nlp, report, format, texts).read(path):
-        if not (has_triples_set(doc) or doc.cats):
+        if not (has_triples_set(doc) or has_other_gold(doc)):
             report.note("texts that are not annotated for relations, so teach and score none")
         yield doc
 
@@ -83,12 +85,14 @@ def _detect(path: Path) -> str:
         return "markup"
     if suffix == ".spacy" or start.startswith(_ZLIB_START):
         return "docbin"
+    if path.name.lower().endswith(inspec.SUFFIXES):
+        return "inspec"
     if suffix in JSON_SUFFIXES or _JSON_START.match(start):
         return "json"
     if start.lstrip(BOM_UTF8 + b" \t\r\n").startswith(b"<") or suffix in (".tml", ".xml"):
         named = (name for root, name in _XML_ROOTS.items() if root in start)
         return next(named, "timeml" if suffix == ".tml" else "xml")
-    if name := detect_link_list(start):
+    if name := detect_link_list(start) or detect_open_ie(start):
         return name
     if not (start or suffix in TABLE_SUFFIXES):
         return "json"

@@ -9,6 +9,7 @@ from .recurrent import BiLstm
 
 # Most tokens are outside, and a model that starts by knowing so wastes no steps on it.
 _OUTSIDE_BIAS = 3.0
+_MAX_DISTANCE = 8
 
 
 class TagChain(nn.Module):
@@ -88,3 +89,29 @@ class PairTagger(nn.Module):
         """spans: (spans, 3), the row of `vectors`, first and last token. Gives (spans, types)."""
         ends = vectors[spans[:, :1], spans[:, 1:]]
         return self.classify(functional.layer_norm(ends, ends.shape[-1:]).flatten(start_dim=1))
+
+
+class OpenTagger(nn.Module):
+    """Tags predicates, and for each of them its subject (label 0) and objects (label 1)."""
+
+    def __init__(self, *, width: int, hidden: int) -> None:
+        super().__init__()
+        self.predicates = SpanTagger(width=width, labels=1, hidden=hidden, layers=0, crf=False)
+        self.dropout = self.predicates.dropout
+        self.own, self.asking = (nn.Linear(width, 2 * hidden) for _ in range(2))
+        self.places = nn.Embedding(2 * _MAX_DISTANCE + 1, 2 * hidden)
+        nn.init.normal_(self.places.weight, std=0.3)
+        self.arguments = SpanTagger(width=2 * hidden, labels=2, hidden=hidden, layers=1, crf=False)
+        self.arguments.dropout = self.dropout
+
+    def forward(self, vectors: Tensor, mask: Tensor, predicates: Tensor) -> Tensor:
+        """predicates: (count, 3), the row of `vectors`, first and last token.
+        RETURNS: (count, tokens, tags).
+        """
+        vectors = self.dropout(functional.layer_norm(vectors, vectors.shape[-1:]))
+        rows, first, last = predicates.T
+        places = torch.arange(mask.shape[1], device=mask.device)
+        offsets = places - places.clamp(first[:, None], last[:, None])
+        marks = self.places(offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE)
+        asked = self.own(vectors)[rows] + self.asking(vectors[rows, last])[:, None] + marks
+        return self.arguments(asked, mask[rows])

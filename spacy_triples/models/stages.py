@@ -1,4 +1,4 @@
-"""The thinc architectures of the two-stage methods."""
+"""The thinc architectures of the two-stage methods and the open tagger."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ from thinc.types import Floats2d
 from ..encoder.output import listeners
 from ..errors import TriplesError, check_at_least
 from ..layers.pair_classifier import PairClassifier
-from ..layers.taggers import PairTagger, SpanTagger
+from ..layers.taggers import OpenTagger, PairTagger, SpanTagger
 from ..layers.text_cnn import TextCnn
 from .head import HeadInput, build_head
 
@@ -70,3 +70,12 @@ def build_pair_classifier(
             "transformer; make its tok2vec spacy_triples.OwnEncoder.v1, as in configs/cpie.cfg"
         )
     return build_head("pair_classifier", PairClassifier, tok2vec, hidden=hidden)
+
+
+@registry.architectures("spacy_triples.OpenTagger.v1")
+def build_open_tagger(
+    tok2vec: Model[list[Doc], list[Floats2d]], hidden: int = 128
+) -> Model[HeadInput, Iterable]:
+    """For `open_ie_tagger`. hidden: Of the BiLSTM, per direction."""
+    check_at_least(1, hidden=hidden)
+    return build_head("open_tagger", OpenTagger, tok2vec, hidden=hidden)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Doc, Span
 
+from ..annotation.entity_types import synonyms
 from ..annotation.gold import Cell, find_cells
 from ..annotation.passages import Passage
 from ..annotation.schema import UNTYPED
@@ -16,13 +17,6 @@ from ..models.table_output import PassageOutput
 
 DOC_ENTS = "ents"
 MAX_PER_PASSAGE = 256
-# Labels that common NER schemes use for one kind of thing.
-_SYNONYMS = (
-    ("PERSON", "PER", "PEOP"),
-    ("ORG", "ORGANIZATION", "ORGANISATION"),
-    ("PLACE", "GPE", "LOC", "LOCATION", "FAC"),
-    ("WORK", "WORK_OF_ART", "PRODUCT"),
-)
 # An entity of an unknown label is linked if the model gives some type at least this probability.
 _MIN_PROB = 0.1
 
@@ -86,12 +80,11 @@ class GivenEntities:
 
     def _type_of(self, label: str) -> int | None:
         label = self.label_map.get(label) or label
-        synonyms = next((names for names in _SYNONYMS if label.upper() in names), ())
         upper = [type_.upper() for type_ in self.types]
         if label in self.types:
             return self.types.index(label)
         fallback = (UNTYPED,) if list(self.types) == [UNTYPED] else ()
-        known = (name for name in (label.upper(), *synonyms, *fallback) if name in upper)
+        known = (name for name in (*synonyms(label), *fallback) if name in upper)
         return next(map(upper.index, known), None)
 
 

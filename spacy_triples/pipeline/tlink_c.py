@@ -16,7 +16,8 @@ from ..annotation.temporal import CLASSES
 from ..errors import Report, TriplesError
 from ..layers.temporal import SentenceClassifier
 from ..models.head import Rows
-from ..scoring.classes import Answer, score_classes
+from ..scoring.assessment import Assessment
+from ..scoring.classes import Answer, assess_classes, score_classes
 from ..training.batcher import Document
 from ._head import Categories, HeadPipe
 
@@ -61,7 +62,7 @@ class TlinkC(HeadPipe):
         yield from (Document(nlp, doc) for doc in link_sentences(nlp, docs, report))
         self._warn(report)
 
-    def assess(self, examples: Iterable[Example]) -> dict[str, Any]:
+    def assess(self, examples: Iterable[Example]) -> Assessment:
         """Scores over links, each of which gets its sentence's class."""
         answers, reachable = [], 0.0
         for example in examples:
@@ -70,11 +71,11 @@ class TlinkC(HeadPipe):
             answers += [Answer(c, found, n) for c, n in zip(CLASSES, counts, strict=True) if n]
             reachable += max(counts)
         scores = score_classes(answers)
-        return scores | {"ceiling": reachable / (scores["gold"] or 1)}
+        return assess_classes(scores | {"ceiling": reachable / (scores["gold"] or 1)})
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """For `spacy train` and `spacy evaluate`."""
-        return {"tlink_c_accuracy": self.assess(examples)["accuracy"]}
+        return {"tlink_c_accuracy": self.assess(examples).value}
 
     def _update(self, docs: list[Doc], examples: list[Example]) -> float:
         counts = [_counts(example.reference) for example in examples]

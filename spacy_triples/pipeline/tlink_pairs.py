@@ -22,6 +22,8 @@ from ..decoding.temporal import Choice, Pair, near_pairs, surest_first
 from ..errors import TriplesError
 from ..layers.temporal import TemporalLinker
 from ..models.head import Rows
+from ..scoring.assessment import Assessment
+from ..scoring.classes import assess_classes
 from ..scoring.temporal import score_given_pairs
 from ..training.batcher import Document
 from ._extractor import check_threshold
@@ -131,13 +133,13 @@ class TlinkPairs(PassagePipe):
             ]
             yield example
 
-    def assess(self, examples: Iterable[Example]) -> dict[str, Any]:
+    def assess(self, examples: Iterable[Example]) -> Assessment:
         """Scores of the gold pairs, and of the events and times."""
-        return score_given_pairs(list(examples), self.name)
+        return assess_classes(score_given_pairs(list(examples), self.name))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """For `spacy train` and `spacy evaluate`."""
-        scores = self.assess(examples)
+        scores = self.assess(examples).scores
         return {
             "tlink_pairs_accuracy": scores["accuracy"],
             "tlink_entities_f": scores["entities_f"],

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from spacy.scorer import PRFScore
 
 from ..annotation.temporal import VAGUE
+from .assessment import Assessment
 
 _SUMMARY = {
     "accuracy": "accuracy",
@@ -55,6 +56,11 @@ def score_classes(answers: Iterable[Answer]) -> dict[str, Any]:
         definite = (score for label, score in per_class.items() if label != VAGUE)
         scores["f_without_vague"] = sum(definite, PRFScore()).fscore
     return scores
+
+
+def assess_classes(scores: dict[str, Any]) -> Assessment:
+    """By accuracy."""
+    return Assessment(scores, "accuracy", scores["accuracy"], format_classes)
 
 
 def format_classes(scores: Mapping[str, Any], *, brief: bool = False) -> str:

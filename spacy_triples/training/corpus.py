@@ -83,8 +83,13 @@ def own_judge(nlp: Language) -> Any:
     """The component, if there is one, that is not judged by the triples it finds in raw text.
 
     Its `pose` makes Examples of annotated Docs, and its `assess` scores the answers.
+    An extractor that has neither goes first.
     """
-    return next((pipe for _, pipe in nlp.pipeline if hasattr(pipe, "pose")), None)
+    pipes = dict(nlp.pipeline)
+    extractors = [pipes[n] for n in pipes if "doc._.triples" in nlp.get_pipe_meta(n).assigns]
+    if not all(hasattr(pipe, "pose") for pipe in extractors):
+        return None
+    return next((pipe for pipe in (*extractors, *pipes.values()) if hasattr(pipe, "pose")), None)
 
 
 def split_off_dev(docs: list[Doc]) -> tuple[list[Doc], list[Doc]]:

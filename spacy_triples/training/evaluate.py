@@ -3,8 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -13,10 +11,8 @@ from tqdm import tqdm
 
 from ..annotation.storage import is_annotated
 from ..errors import TriplesError
-from ..scoring.breakdowns import full_scores
-from ..scoring.classes import format_classes
+from ..scoring.assessment import Assessment, assess_triples
 from ..scoring.matching import Comparison, compare, main_matching
-from ..scoring.report import format_scores
 from ..scoring.triples import score_triples
 from .corpus import own_judge
 
@@ -48,43 +44,16 @@ def compare_pipeline(
     )
 
 
-@dataclass(frozen=True, slots=True)
-class Assessment:
-    """A pipeline's scores on some data.
-
-    measure, value: The name of the score to decide by, and that score.
-    comparisons: Empty if it is not judged by triples.
-    """
-
-    scores: dict[str, Any]
-    measure: str
-    value: float
-    comparisons: list[Comparison]
-
-    def format(self, *, brief: bool = False) -> str:
-        """As a table."""
-        if self.comparisons:
-            return format_scores(self.scores, brief=brief)
-        return format_classes(self.scores, brief=brief)
-
-
 def assess(nlp: Language, docs: Sequence[Doc], symmetric: Collection[str] = ()) -> Assessment:
     """Score a pipeline in the way that suits it."""
     if judge := own_judge(nlp):
         examples = list(judge.pose(nlp, docs))
         answers = nlp.pipe(example.predicted for example in examples)
-        scores = judge.assess(map(Example, answers, (e.reference for e in examples), strict=True))
-        if not scores["gold"]:
-            raise TriplesError("the data has no temporal links, so there is nothing to score")
-        return Assessment(scores, "accuracy", scores["accuracy"], [])
+        found = judge.assess(map(Example, answers, (e.reference for e in examples), strict=True))
+        if not found.scores["gold"]:
+            raise TriplesError(f"the data has no annotation that {judge.name!r} can be scored on")
+        return found
     return assess_triples(compare_pipeline(nlp, docs, symmetric))
-
-
-def assess_triples(comparisons: list[Comparison]) -> Assessment:
-    """Score what was found in raw text."""
-    scores = full_scores(comparisons)
-    value = scores["strict" if scores["strict"]["gold"] else "entities"]["f"]
-    return Assessment(scores, "strict F1", value, comparisons)
 
 
 def label_set(nlp: Language, attribute: str) -> set[str]:

@@ -11,7 +11,8 @@ from ..encoder.model import find_encoders, get_shim, split_pieces
 from ..encoder.shim import CALIBRATION_WINDOWS
 from ..errors import TriplesError
 from ..runtime.graph import Precision
-from .evaluate import Assessment, assess
+from ..scoring.assessment import Assessment
+from .evaluate import assess
 
 MAX_LOSS = 0.5
 

@@ -47,7 +47,7 @@ _PLANS: dict[Preset, _Plan] = {
     "paper": _Plan("google-bert/bert-base-cased", *_OTHER_BERTS, epochs=100, max_steps=sys.maxsize),
 }
 _MIN_STEPS = 400
-_TEMPORAL, _TEMPORAL_EPOCHS = ("tlink_c", "tlink_pairs"), 5
+_SELF_JUDGED, _SELF_JUDGED_EPOCHS = ("tlink_c", "tlink_pairs", "open_ie_tagger"), 5
 _EVALUATIONS, _PATIENCE = 10, 4
 _SMALL_WIDTH, _SMALL_LEARN_RATE = 512, 3e-4
 # A multilingual vocabulary is most of an encoder's weights, and updating it most of a step.
@@ -107,7 +107,7 @@ def make_config(recipe: Recipe) -> Config:
     file = f"{method}_paper.cfg" if is_paper else f"{method}.cfg"
     with as_file(files("spacy_triples.configs") / file) as path:
         if not path.exists():
-            raise TriplesError(f"{method} is in no paper, so has no --preset paper")
+            raise TriplesError(f"{method} has no --preset paper; use fast or accurate")
         config = load_config(path, overrides=overrides, interpolate=False)
     for section, key, value in (
         (config["components"], "symmetric", list(recipe.symmetric)),
@@ -121,7 +121,7 @@ def make_config(recipe: Recipe) -> Config:
         config["corpora"][name] |= {"part": source.part, "format": source.format}
     training = config["training"]
     suited = (
-        (plan.epochs if method not in _TEMPORAL else _TEMPORAL_EPOCHS)
+        (plan.epochs if method not in _SELF_JUDGED else _SELF_JUDGED_EPOCHS)
         * recipe.sentences
         // training["batcher"]["size"]
     )
@@ -130,7 +130,7 @@ def make_config(recipe: Recipe) -> Config:
     frequency = recipe.settings.get("training.eval_frequency", training["eval_frequency"])
     is_patient = is_paper or recipe.settings.get("training.batcher.sequential")
     training["patience"] = 0 if is_patient else _PATIENCE * frequency
-    if method not in _TEMPORAL:
+    if method not in _SELF_JUDGED:
         # Entities are learnt first, so counting them keeps an early stop from coming too early.
         training["score_weights"] = {"triples_strict_f": 0.9, "triples_entities_f": 0.1}
     if recipe.base:
@@ -141,7 +141,7 @@ def make_config(recipe: Recipe) -> Config:
         if not is_paper:
             config["components"]["transformer"]["model"] |= _cheaper_steps(described, plan)
     rate = _SMALL_LEARN_RATE if width <= _SMALL_WIDTH else plan.learn_rate
-    if not (is_paper and method in _TEMPORAL):
+    if not (is_paper and method in _SELF_JUDGED):
         training["optimizer"]["learn_rate"] = rate * (_BASE_RATE_FACTOR if recipe.base else 1)
     for name, value in recipe.settings.items():
         try:

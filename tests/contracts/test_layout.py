@@ -6,7 +6,7 @@ LEVELS = [
     "errors _compat batching torch_shim",
     "annotation layers decoding runtime devices",
     "formats scoring encoder loading tokenizers chinese",
-    "models training extraction",
+    "models training extraction openie",
     "pipeline cluster",
     "factories __init__",
     "cli",

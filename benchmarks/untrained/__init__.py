@@ -1,0 +1,1 @@
+"""Scores and timings of the methods that need no training data."""

@@ -1,0 +1,1 @@
+"""Extraction that needs no training data: patterns, open triples and keyphrases."""
