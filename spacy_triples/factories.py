@@ -297,7 +297,7 @@ def make_ollie(nlp: Language, name: str, threshold: float) -> Callable[[Doc], Do
     default_config={
         "threshold": 0.5,
         "symmetric": [],
-        "model": "cross-encoder/nli-MiniLM2-L6-H768",
+        "model": "MoritzLaurer/deberta-v3-base-zeroshot-v2.0",
         "entity_model": "dslim/bert-base-NER",
     },
 )

@@ -49,8 +49,7 @@ def ask(
         print(json.dumps(found, ensure_ascii=False))
     elif answer:
         print(" ".join(answer.text.split()))
-        print(
-            f"  score {answer.score:.2f}; {answer.source}, characters {answer.start} to {answer.end}"
-        )
+        place = f"{answer.source}, characters {answer.start} to {answer.end}"
+        print(f"  score {answer.score:.2f}; {place}")
     else:
         print("No answer was found in these texts.")

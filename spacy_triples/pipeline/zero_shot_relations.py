@@ -1,9 +1,8 @@
 """The `zero_shot_relations` component: whether a sentence entails a relation's description."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import batched, permutations
+from itertools import batched
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +25,8 @@ from ._extractor import check_threshold
 from ._pretrained import PretrainedPipe
 from ._untrained import require
 
-MAX_CLAIMS = 256
+# Of entities between the two of a pair.
+MAX_BETWEEN = 3
 _CLAIMS_AT_ONCE = 512
 
 
@@ -56,7 +56,7 @@ class ZeroShotRelations(PretrainedPipe):
         models: dict[Task, str] = {"entailment": model}
         super().__init__(name, models | ({"entities": entity_model} if entity_model else {}))
         check_threshold(threshold)
-        self.threshold, self.symmetric, self.labels = threshold, tuple(symmetric), tuple(relations)
+        self.threshold, self.symmetric = threshold, tuple(symmetric)
         self._descriptions, self._tokenizer = read_descriptions(relations), nlp.tokenizer
         if unknown := set(symmetric).difference(relations):
             raise TriplesError(f"{sorted(unknown)} are symmetric, but not among {list(relations)}")
@@ -107,20 +107,19 @@ class ZeroShotRelations(PretrainedPipe):
 
     def _claims(self, doc: Doc) -> Iterator[Claim]:
         passages, inside = split_passages(doc, Reading()), defaultdict(list)
-        entities = get_span_group(doc, ENTITIES) if ENTITIES in doc.spans else list(doc.ents)
+        entities = sorted(get_span_group(doc, ENTITIES) if ENTITIES in doc.spans else doc.ents)
         for entity, cells in zip(entities, find_cells(entities, passages), strict=True):
             for index in cells:
                 inside[index].append(entity)
         for index, own in inside.items():
             sentence = " ".join(doc[slice(*passages[index].extent())].text.split())
-            claims = (
+            yield from (
                 Claim(sentence, subject, description, object_)
-                for subject, object_ in permutations(own, 2)
+                for at, first in enumerate(own)
+                for second in own[at + 1 : at + 2 + MAX_BETWEEN]
+                for subject, object_ in ((first, second), (second, first))
                 for description in self._descriptions
                 if description.fits(subject, object_)
-            )
-            yield from heapq.nsmallest(
-                MAX_CLAIMS, claims, key=lambda claim: abs(claim.subject.start - claim.object.start)
             )
 
     def _entailment(self, claims: Sequence[Claim]) -> list[float]:
