@@ -6,10 +6,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
-from spacy.tokens import Doc
+lazy from spacy.tokens import Doc
 
 from ..errors import Report
-from .passages import Reading, split_passages
+lazy from .passages import Reading, split_passages
 
 type Place = tuple[int, int]
 

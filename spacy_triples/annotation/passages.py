@@ -12,6 +12,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..batching import Ints
+from .abbreviations import LEADING, LEGAL_FORMS
 
 # The sizes, in tokens, that a window can have.
 WINDOWS = (128, 256, 384)
@@ -21,17 +22,10 @@ _CLOSERS = frozenset(")]}”’»」』）》】〕〉］")
 _LONGEST_TITLE = 30
 _QUOTES = frozenset(("'", '"', "''"))
 _INVISIBLE = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf"))
-# Abbreviations that lead into a name or a number, and so do not end a sentence.
-_LEADING = frozenset((
-    "Adm", "Amb", "Atty", "Brig", "Capt", "Cmdr", "Col", "Cpl", "Det", "Dr", "Fig", "Fr", "Ft",
-    "Gen", "Gov", "Hon", "Insp", "Lt", "Maj", "Mr", "Mrs", "Ms", "Msgr", "Mt", "No", "Pfc", "Pres",
-    "Prof", "Pvt", "Rep", "Reps", "Rev", "Sen", "Sens", "Sgt", "St", "Supt", "Vol", "v", "vs",
-))  # fmt: skip
-_LEGAL_FORMS = frozenset(("Corp", "Inc", "Ltd"))
 # One that a tokenizer has cut from its full stop.
-_ABBREVIATION = re.compile("|".join((*_LEGAL_FORMS, r"(?:[A-Z]\.)+[A-Z]")))
+_ABBREVIATION = re.compile("|".join((*LEGAL_FORMS, r"(?:[A-Z]\.)+[A-Z]")))
 # What goes on with the sentence after a firm's name, as in "Acme Inc. Chairman Bob Ray".
-_AFTER_FIRM = _LEGAL_FORMS | frozenset((
+_AFTER_FIRM = LEGAL_FORMS | frozenset((
     "Board", "Chair", "Chairman", "Chairwoman", "Chief", "Class", "Co", "Director", "Executive",
     "Founder", "General", "Managing", "President", "Senior", "Treasurer", "Vice",
     "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
@@ -131,12 +125,12 @@ def _ends_sentence(doc: Doc, words: Sequence[str], stop: int, following: int) ->
     if word == "." and stop and _ABBREVIATION.fullmatch(doc[stop - 1].text_with_ws):
         word = words[stop - 1] + word
     if stem := word.rstrip(_STOPS):
-        if stem in _LEGAL_FORMS:
+        if stem in LEGAL_FORMS:
             return next_word.istitle() and next_word.rstrip(".") not in _AFTER_FIRM
         # "Calif." or "U.S." ends a sentence only before the likes of "The" and "She".
         opens = next_word.istitle() and doc[following].is_stop
-        return opens and len(stem) > 1 and stem not in _LEADING
-    return word != "." or stop == 0 or words[stop - 1] not in _LEADING
+        return opens and len(stem) > 1 and stem not in LEADING
+    return word != "." or stop == 0 or words[stop - 1] not in LEADING
 
 
 def _is_in_title(words: Sequence[str], index: int) -> bool:

@@ -18,12 +18,13 @@ from .storage import (
     get_triples,
     has_triples_set,
     set_triples,
+    user_data,
 )
 from .triple import Triple
 
 type Record = dict[str, Any]
 
-KEYPHRASES = "keyphrases"
+KEYPHRASES, CLUSTERS = "keyphrases", "clusters"
 # Gold that need not be in the text, and so is kept as strings among the other keys.
 TUPLES, KEYWORDS = "tuples", "keywords"
 ANNOTATION_KEYS = (ENTITIES, "triples", "cats", KEYPHRASES)
@@ -44,6 +45,8 @@ def doc_to_record(doc: Doc) -> Record:
         record["cats"] = {label: float(score) for label, score in doc.cats.items()}
     if KEYPHRASES in doc.spans:
         record[KEYPHRASES] = [_span_to_json(span) for span in get_span_group(doc, KEYPHRASES)]
+    if clusters := _coreference(doc):
+        record[CLUSTERS] = clusters
     return record
 
 
@@ -107,6 +110,16 @@ def has_other_gold(doc: Doc) -> bool:
 def unplaced_triples(doc: Doc) -> list[list[str]]:
     """The triples of a Doc's record that were dropped because a name is not in the text."""
     return json.loads(doc.user_data.get(_UNPLACED, "[]"))
+
+
+def _coreference(doc: Doc) -> list[list[list[int]]]:
+    """From the span groups of spaCy's own coreference, or from fastcoref's extension."""
+    groups = (get_span_group(doc, key) for key in doc.spans if key.startswith("coref_clusters"))
+    listed = user_data(doc).get(("._.", "coref_clusters", None, None)) or ()
+    places = [[[span.start_char, span.end_char] for span in group] for group in groups]
+    return places or [
+        [list(own) for own in cluster if type(own) in (tuple, list)] for cluster in listed
+    ]
 
 
 def _read_cats(record: Mapping[str, Any]) -> dict[str, float]:

@@ -5,11 +5,11 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc
+lazy from spacy.tokens import Doc
 
 from ..errors import Report, TriplesError
-from .mentions import MentionFinder
-from .triple import Triple
+lazy from .mentions import MentionFinder
+lazy from .triple import Triple
 
 UNTYPED = "ENTITY"
 _ROLES = ("subject", "object")

@@ -35,12 +35,6 @@ _TOKENS = "spacy_triples.tokens"
 _SAVED_SPAN = struct.Struct(">QQQllll")
 
 
-def install_extensions() -> None:
-    """Add `doc._.triples` and `span._.triples`."""
-    Doc.set_extension("triples", getter=get_triples, setter=set_triples, force=True)
-    Span.set_extension("triples", getter=get_span_triples, force=True)
-
-
 def user_data(doc: Doc) -> dict[Any, Any]:
     """`doc.user_data`, whose keys spaCy's type hints wrongly limit to strings."""
     return doc.user_data

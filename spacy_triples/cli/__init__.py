@@ -4,7 +4,7 @@ import os
 import sys
 
 import typer
-from thinc.api import ConfigValidationError
+lazy from thinc.api import ConfigValidationError
 
 from ..errors import TriplesError
 from .ask import ask
@@ -13,8 +13,11 @@ from .bootstrap import bootstrap
 from .convert import convert
 from .distill import distill
 from .evaluate import evaluate
+from .export import export
 from .extract import extract
 from .optimize import optimize
+from .search import search
+from .show import show
 from .train import train
 
 app = typer.Typer(
@@ -24,7 +27,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract, convert, train, evaluate, optimize, distill, assemble, bootstrap, ask):
+for command in (
+    extract,
+    convert,
+    train,
+    evaluate,
+    optimize,
+    distill,
+    assemble,
+    bootstrap,
+    ask,
+    search,
+    show,
+    export,
+):
     app.command()(command)
 
 
@@ -36,11 +52,14 @@ def main() -> None:
         # The reader, such as `head`, has had enough. Python would fail again flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-    except ConfigValidationError as error:
+    except (TriplesError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)
+    except Exception as error:
+        # Only now: naming the class imports thinc, and every exit comes through here.
+        if not isinstance(error, ConfigValidationError):
+            raise
         # Its last line is the whole section of the config, with the objects made from it.
         lines = (line for line in str(error).splitlines() if line and not line.startswith("{"))
         print("Error:", *lines, file=sys.stderr)
-        sys.exit(1)
-    except (TriplesError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)

@@ -21,7 +21,8 @@ from ..errors import Report, TriplesError
 from ..extraction.outputs import OneFile, Writer
 from ..extraction.records import BATCH_RECORDS, in_batches
 from ..extraction.workers import Extractor
-from ..formats.annotations import Format, read_docs, write_docs
+from ..formats.annotations import read_docs, write_docs
+from ..formats.names import Format
 from ..formats.texts import list_text_files, read_texts
 from ..training.corpus import split_off_dev
 from ..training.recipe import Source

@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-from spacy.language import Language
 from typer import Option
+lazy from spacy.language import Language
 
 from ..errors import TriplesError
-from ..loading import CHECKPOINTS
+lazy from ..loading import CHECKPOINTS
 
 FolderOption = Annotated[Path, Option("--output", "-o", help="The folder for the pipeline.")]
 OverwriteOption = Annotated[

@@ -6,19 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated
 
-import spacy
-from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.util import dot_to_dict
-from tqdm import tqdm
 from typer import Argument, Option
+lazy import spacy
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc
+lazy from spacy.util import dot_to_dict
+lazy from tqdm import tqdm
 
-from ..annotation.records import has_other_gold
-from ..annotation.storage import get_entities, get_triples
 from ..errors import Report, TriplesError
-from ..formats.annotations import Format, read_docs
-from ..tokenizers import split_punctuation
-from ..training.language import language_settings
+from ..formats.names import Format
+lazy from ..annotation.records import has_other_gold
+lazy from ..annotation.storage import get_entities, get_triples
+lazy from ..formats.annotations import read_docs
+lazy from ..tokenizers import split_punctuation
+lazy from ..training.language import language_settings
 
 ModelArgument = Annotated[str, Argument(help="A pipeline: a package name or a folder.")]
 DataArgument = Annotated[Path, Argument(help="Annotations: a file or a folder.")]

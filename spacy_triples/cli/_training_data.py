@@ -12,7 +12,7 @@ from ..annotation.passages import Reading, split_passages
 from ..annotation.storage import get_entities, is_annotated
 from ..annotation.temporal import CLASSES
 from ..errors import Report, TriplesError
-from ..formats.annotations import Format
+from ..formats.names import Format
 from ..training.corpus import split_off_dev
 from ..training.language import OTHER, guess_language
 from ..training.recipe import Source

@@ -9,8 +9,7 @@ from ..errors import TriplesError, located
 from ._output import FolderOption, OverwriteOption, check_output_folder, save_pipeline
 from ._shared import SymmetricOption, blank_pipeline, say
 from ._training_options import OptimizeOption, SettingsOption, parse_settings
-lazy from ..formats.files import read_lines
-lazy from ..formats.jsonl import read_json_records
+lazy from ..formats.jsonl import read_json_object
 lazy from ..loading import load_any
 lazy from ..openie.descriptions import read_descriptions
 lazy from ..pipeline._untrained import PARSER
@@ -79,10 +78,7 @@ def assemble(
 
 
 def _read_relations(path: Path) -> dict[str, Any]:
-    text = "".join(read_lines(path)).strip()
-    # As a list, an object may run over several lines.
-    found = dict(read_json_records(f"[{text}]".splitlines(), str(path)))
-    relations = next(iter(found.values()), {})
+    relations = read_json_object(path)
     with located(str(path)):
         read_descriptions(relations)
     return relations

@@ -5,10 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ..annotation.link_sentences import link_sentences
 from ..errors import Report
-from ..formats.annotations import write_docs
-from ..formats.files import replacing
 from ._output import check_apart
 from ._shared import (
     DataArgument,
@@ -19,6 +16,9 @@ from ._shared import (
     say,
     say_report,
 )
+lazy from ..annotation.link_sentences import link_sentences
+lazy from ..formats.annotations import write_docs
+lazy from ..formats.files import replacing
 
 
 def convert(

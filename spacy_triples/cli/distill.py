@@ -4,13 +4,10 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from thinc.api import use_ops
 from typer import Argument, Option
+lazy from thinc.api import use_ops
 
 from ..errors import TriplesError
-from ..extraction.workers import Extractor
-from ..loading import CHECKPOINTS, load_pipeline
-from ..training.evaluate import label_set, score_and_time
 from ._output import FolderOption, OverwriteOption, check_apart, check_resumable
 from ._shared import FormatOption, GpuOption, LinesOption, ModelArgument, TextFieldOption
 from ._training_options import (
@@ -21,6 +18,9 @@ from ._training_options import (
     StepsOption,
     parse_settings,
 )
+lazy from ..extraction.workers import Extractor
+lazy from ..loading import CHECKPOINTS, load_pipeline
+lazy from ..training.evaluate import label_set, score_and_time
 lazy from ..training.recipe import Recipe, make_config
 lazy from ._lessons import prepare_lessons, read_annotated, read_unlabelled
 lazy from ._training_run import claim, run

@@ -4,18 +4,10 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-import spacy
 from typer import Argument, Option
+lazy import spacy
 
 from ..errors import Report, TriplesError
-from ..formats.files import replacing
-from ..loading import CHECKPOINTS, load_pipeline
-from ..scoring.assessment import assess_triples
-from ..scoring.matching import compare
-from ..scoring.mistakes import describe_mistakes
-from ..scoring.predictions import pair_predictions
-from ..training.corpus import own_judge
-from ..training.evaluate import annotated, assess
 from ._output import check_apart
 from ._shared import (
     DataArgument,
@@ -28,6 +20,14 @@ from ._shared import (
     say,
     say_report,
 )
+lazy from ..formats.files import replacing
+lazy from ..loading import CHECKPOINTS, load_pipeline
+lazy from ..scoring.assessment import assess_triples
+lazy from ..scoring.matching import compare
+lazy from ..scoring.mistakes import describe_mistakes
+lazy from ..scoring.predictions import pair_predictions
+lazy from ..training.corpus import own_judge
+lazy from ..training.evaluate import annotated, assess
 
 
 def evaluate(

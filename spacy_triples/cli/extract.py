@@ -6,13 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from ..annotation.records import Record
 from ..errors import Report, TriplesError
-from ..extraction.outputs import OneFile, Output, PartFormat, Parts, Stream, Writer
-from ..extraction.records import BATCH_CHARACTERS, BATCH_RECORDS, in_batches
-from ..extraction.workers import Extractor, dask_workers, local_workers
-from ..formats.parquet import result_types
-from ..formats.texts import list_text_files, read_texts
 from ._output import check_apart
 from ._shared import (
     GpuOption,
@@ -24,6 +18,12 @@ from ._shared import (
     say,
     say_report,
 )
+lazy from ..annotation.records import Record
+lazy from ..extraction.outputs import OneFile, Output, PartFormat, Parts, Stream, Writer
+lazy from ..extraction.records import BATCH_CHARACTERS, BATCH_RECORDS, in_batches
+lazy from ..extraction.workers import Extractor, dask_workers, local_workers
+lazy from ..formats.parquet import result_types
+lazy from ..formats.texts import list_text_files, read_texts
 
 _BATCHES_PER_PART = 20
 

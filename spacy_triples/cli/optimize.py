@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.util import resolve_dot_names
 from typer import Option
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc
+lazy from spacy.util import resolve_dot_names
 
 from ..errors import TriplesError
-from ..loading import load_pipeline
 from ._output import FolderOption, OverwriteOption, check_output_folder, save_pipeline
 from ._shared import ModelArgument, read_data, say, say_thresholds
+lazy from ..loading import load_pipeline
 lazy from ..training import optimize as optimization
 lazy from ..training.corpus import own_judge
 lazy from ..training.thresholds import fit_thresholds

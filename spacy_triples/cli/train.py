@@ -5,9 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from ..devices import use_gpu
 from ..errors import TriplesError
-from ..loading import load_pipeline
 from ._output import FolderOption, OverwriteOption, check_apart, check_resumable
 from ._shared import DataArgument, FormatOption, GpuOption, SymmetricOption
 from ._training_options import (
@@ -19,6 +17,8 @@ from ._training_options import (
     parse_auxiliary,
     parse_settings,
 )
+lazy from ..devices import use_gpu
+lazy from ..loading import load_pipeline
 lazy from ..training.recipe import Recipe, make_config
 lazy from ._training_data import prepare_data
 lazy from ._training_run import claim, run

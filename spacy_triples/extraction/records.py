@@ -7,7 +7,7 @@ from typing import Any
 from spacy.language import Language
 
 from ..annotation.parts import cut_text
-from ..annotation.records import KEYPHRASES, Record, doc_to_record
+from ..annotation.records import CLUSTERS, KEYPHRASES, Record, doc_to_record
 from ..annotation.storage import ENTITIES
 from ..errors import TriplesError
 
@@ -62,6 +62,8 @@ def _add(found: Record, part: Record, offset: int) -> None:
     for key in (ENTITIES, "triples", KEYPHRASES):
         if key in part:
             found.setdefault(key, []).extend(_shifted(item, offset) for item in part[key])
+    for cluster in part.get(CLUSTERS, ()):
+        found.setdefault(CLUSTERS, []).append([[a + offset, b + offset] for a, b in cluster])
     if "cats" in part:
         found.setdefault("cats", part["cats"])
 

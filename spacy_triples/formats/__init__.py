@@ -4,13 +4,14 @@ import os
 from functools import partial
 from pathlib import Path
 
-import spacy
-from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.util import logger
+lazy import spacy
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc
+lazy from spacy.util import logger
 
 from ..errors import Report
-from .annotations import Format, read_docs
+from .names import Format
+lazy from .annotations import read_docs
 
 
 def read(

@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -19,22 +19,15 @@ from .docbin import read_docbin, write_docbin
 from .files import first_bytes, list_files, name_of, read_lines, replacing
 from .i2b2 import read_i2b2
 from .json_formats import detect_json_format, json_formats
-from .jsonl import JSON_SUFFIXES, format_record, read_json_records
+from .jsonl import format_record, read_json_records
 from .link_lists import detect_link_list, read_link_list
 from .markup import read_markup
+from .names import JSON_SUFFIXES, SUFFIXES, TABLE_SUFFIXES, Format
 from .open_ie import detect_open_ie, read_carb, read_oie2016
-from .tables import TABLE_SUFFIXES, has_columns
+from .tables import has_columns
 from .timeml import read_timeml
 from .triple_rows import read_triple_rows
 
-# No `type` statement: typer and spaCy's config validation read the choices from it.
-Format = Literal[
-    "jsonl", "table", "docbin", "label_studio", "doccano", "prodigy", "brat",
-    "spert", "casrel", "dygie", "duie", "docred", "markup", "cpie",
-    "timeml", "i2b2", "matres", "tbdense", "oie2016", "carb", "inspec",
-]  # fmt: skip
-
-_SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, ".spacy", ".triples", ".ann", ".tml", ".xml")
 _READERS = {"brat": read_brat, "cpie": cpie.read_cpie, "table": read_triple_rows}
 _READERS |= {"timeml": read_timeml, "i2b2": read_i2b2}
 _READERS |= {"oie2016": read_oie2016, "carb": read_carb, "inspec": inspec.read_inspec}
@@ -108,7 +101,7 @@ class _Reader:
         self._latest = LatestAnnotations(report)
 
     def read(self, path: Path) -> Iterator[Doc]:
-        suffixes = (".ann",) if self._format == "brat" else _SUFFIXES
+        suffixes = (".ann",) if self._format == "brat" else SUFFIXES
         for file in list_files(path, suffixes, self._report, is_companion=_is_brat_text):
             format = self._format or _detect(file)
             if format == "docbin":

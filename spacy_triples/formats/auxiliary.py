@@ -13,7 +13,8 @@ from ..annotation.records import Record
 from ..annotation.schema import Mention
 from ..errors import Report, TriplesError
 from .files import read_lines
-from .jsonl import JSON_SUFFIXES, read_json_records
+from .jsonl import read_json_records
+from .names import JSON_SUFFIXES
 
 _FIRST, _SECOND = ("sentence1", "sentence_a", "premise"), ("sentence2", "sentence_b", "hypothesis")
 _TARGETS = {

@@ -4,14 +4,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
-from ..annotation.records import Record
 from ..annotation.schema import expect
 from ..errors import TriplesError, located
-from .files import is_encodable
+from .files import is_encodable, read_lines
+lazy from ..annotation.records import Record
 
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 MAX_NESTING = 100
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -87,3 +87,14 @@ def _is_too_deep(value: Any) -> bool:
             for child in (parent.values() if isinstance(parent, dict) else parent)
         ]
     return any(isinstance(item, dict | list) for item in level)
+
+
+def read_json_object(path: Path) -> Record:
+    """A file that holds one object, on any number of lines."""
+    if not path.is_file():
+        raise TriplesError(f"{path}: no such file")
+    lines = dict(enumerate(read_lines(path), start=1))
+    records = list(_read_whole(lines, str(path))) if lines else []
+    if len(records) != 1:
+        raise TriplesError(f"{path}: it must hold one JSON object")
+    return records[0][1]

@@ -7,7 +7,8 @@ from typing import Any
 
 from ..errors import Report, TriplesError
 from .files import read_lines
-from .jsonl import JSON_SUFFIXES, read_json_records
+from .jsonl import read_json_records
+from .names import JSON_SUFFIXES
 from .tables import WantedColumns, read_table
 
 _KEYS = ("subject", "relation", "object")

@@ -7,16 +7,15 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from python_calamine import CalamineError, CalamineWorkbook
+lazy from python_calamine import CalamineError, CalamineWorkbook
 
 from .._compat import import_optional
-from ..annotation.records import Record
 from ..errors import Report, TriplesError
 from .files import first_bytes, name_of, read_lines
+lazy from ..annotation.records import Record
 
 type Rows = Iterator[tuple[str, Record]]
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_LINES = 20

@@ -8,8 +8,9 @@ from ..annotation.records import Record
 from ..annotation.schema import expect
 from ..errors import Report, TriplesError, located
 from .files import STANDARD_STREAM, list_files, name_of, read_lines
-from .jsonl import JSON_SUFFIXES, read_json_records
-from .tables import TABLE_SUFFIXES, WantedColumns, read_table
+from .jsonl import read_json_records
+from .names import JSON_SUFFIXES, TABLE_SUFFIXES
+from .tables import WantedColumns, read_table
 
 _SUFFIXES = (".txt", ".md", *JSON_SUFFIXES, *TABLE_SUFFIXES)
 

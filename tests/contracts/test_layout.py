@@ -5,9 +5,9 @@ from importlib.util import resolve_name
 LEVELS = [
     "errors _compat batching torch_shim",
     "annotation layers decoding runtime devices",
-    "formats scoring encoder loading tokenizers chinese",
-    "models training extraction openie",
-    "pipeline cluster",
+    "formats scoring encoder loading tokenizers chinese extensions",
+    "models training extraction openie graph",
+    "pipeline cluster viz",
     "factories __init__",
     "cli",
     "__main__",

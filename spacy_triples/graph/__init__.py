@@ -1,0 +1,1 @@
+"""From triples to a graph of merged entities, and from that to other tools."""

@@ -1,0 +1,127 @@
+"""Which mentions in one document are of one entity."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from .names import PERSON, is_pronoun, name_key, type_key
+
+# A name's key, and the key of its type.
+type Identity = tuple[str, str]
+
+TITLES = {"mr": "m", "sir": "m", "mrs": "f", "ms": "f", "miss": "f", "dr": "", "prof": ""}
+_GENERATIONS = frozenset(("jr", "sr", "ii", "iii", "iv"))
+_SMALL_WORDS = frozenset(("of", "&", "for", "the", "de", "on", "in", "at"))
+# A short form that fits more names than this is ambiguous without looking at them.
+_MAX_NAMESAKES = 20
+
+
+class Mention(NamedTuple):
+    """label: Its entity type, as the record has it."""
+
+    start: int
+    end: int
+    text: str
+    label: str
+
+
+def identify(
+    mentions: Sequence[Mention],
+    clusters: Iterable[Iterable[Sequence[int]]] = (),
+    aliases: Mapping[str, str] = {},
+) -> dict[Mention, Identity]:
+    """Each mention's entity, under its fullest name. A pronoun outside a cluster gets none.
+
+    clusters: Coreference, as starts and ends. It outranks the names.
+    aliases: From the key of a name to the name to use for it.
+    """
+    own: dict[Mention, Identity] = {}
+    spellings: dict[Identity, str] = {}
+    for mention in mentions:
+        if not is_pronoun(mention.text):
+            type_ = type_key(mention.label)
+            text = aliases.get(name_key(mention.text), mention.text) if aliases else mention.text
+            own[mention] = identity = name_key(text, type_), type_
+            spellings.setdefault(identity, text)
+    fuller = _people(spellings) | _acronyms(spellings)
+    found = {mention: fuller.get(identity, identity) for mention, identity in own.items()}
+    by_place = defaultdict(list)
+    for mention in mentions if clusters else ():
+        by_place[mention[:2]].append(mention)
+    for cluster in clusters:
+        members = [mention for start, end in cluster for mention in by_place[start, end]]
+        if named := [mention for mention in members if mention in own]:
+            best = max(
+                named, key=lambda m: (bool(own[m][1]), m.text[0].isupper(), len(found[m][0]))
+            )
+            found |= dict.fromkeys(members, found[best])
+    return found
+
+
+def surname(key: str) -> str:
+    """The last word of a person's name, before any "Jr"."""
+    words = key.split()
+    return words[-2] if len(words) > 1 and words[-1] in _GENERATIONS else words[-1]
+
+
+def _people(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
+    """A short form goes to the one fullest name that holds it, and stays apart if two do."""
+    people = {
+        (key, type_): key.split()
+        for (key, type_), text in spellings.items()
+        if key.strip() and (type_ == PERSON or (not type_ and text.istitle()))
+    }
+    if len(people) < 2:
+        return {}
+    holding, genders = defaultdict(list), defaultdict(set)
+    for identity, words in people.items():
+        if len(words) > 1 and words[0] in TITLES:
+            genders[words[-1]].add(TITLES[words.pop(0)])
+        for word in {words[0], surname(" ".join(words))}:
+            holding[word].append(identity)
+    fuller = {}
+    for identity, words in people.items():
+        namesakes = holding[surname(" ".join(words))]
+        if len(namesakes) > _MAX_NAMESAKES or genders[words[-1]] >= {"m", "f"}:
+            continue
+        longer = [o for o in namesakes if o[1] == identity[1] and _shortens(words, people[o], o[1])]
+        fullest = [
+            a for a in longer if not any(_shortens(people[a], people[b], b[1]) for b in longer)
+        ]
+        if len({tuple(people[other]) for other in fullest}) == 1:
+            fuller[identity] = min(fullest, key=lambda other: len(other[0]))
+        elif not fullest and (bare := (" ".join(words), identity[1])) in people:
+            fuller[identity] = bare
+    return fuller
+
+
+def _shortens(short: Sequence[str], full: Sequence[str], type_: str) -> bool:
+    """Without a type, "York" may be a place and "New York" another, so only a title counts."""
+    if not type_:
+        return False
+    if len(short) == 1:
+        return len(full) > 1 and short[0] in (full[0], surname(" ".join(full)))
+    if short[-1] != full[-1] or short == full or len(short) > len(full):
+        return False
+    rest = iter(full)
+    return all(any(word in (other, other[0]) for other in rest) for word in short)
+
+
+def _acronyms(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
+    short = [own for own, text in spellings.items() if _is_acronym(own, text)]
+    expansions = defaultdict(set)
+    for identity, text in spellings.items() if short else ():
+        if identity[1] != PERSON and len(words := name_key(text, "whole").split()) > 1:
+            for own in (words, identity[0].split()):
+                expansions["".join(word[0] for word in own)].add(identity)
+                expansions["".join(w[0] for w in own if w not in _SMALL_WORDS)].add(identity)
+    fitting = (
+        (own, [other for other in expansions[own[0]] if own[1] in ("", other[1])]) for own in short
+    )
+    return {own: others[0] for own, others in fitting if len(others) == 1}
+
+
+def _is_acronym(identity: Identity, text: str) -> bool:
+    key, type_ = identity
+    capitals = sum(map(str.isupper, text))
+    return type_ != PERSON and key.isalpha() and capitals > 1 and capitals >= len(key) - 1
