@@ -1,7 +1,9 @@
 """Which mentions in one document are of one entity."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from .names import PERSON, is_pronoun, name_key, type_key
@@ -12,6 +14,11 @@ type Identity = tuple[str, str]
 TITLES = {"mr": "m", "sir": "m", "mrs": "f", "ms": "f", "miss": "f", "dr": "", "prof": ""}
 _GENERATIONS = frozenset(("jr", "sr", "ii", "iii", "iv"))
 _SMALL_WORDS = frozenset(("of", "&", "for", "the", "de", "on", "in", "at"))
+# Words that say what kind of thing a name is, and may be left off.
+_KIND = re.compile(
+    r"^(?:(?:peoples? s? ?|federal )?republic|kingdom|city|town|state|province) of "
+    r"| (?:group|holdings|company|university|college|fc|football club|province|airlines|band)$"
+)
 # A short form that fits more names than this is ambiguous without looking at them.
 _MAX_NAMESAKES = 20
 
@@ -29,11 +36,13 @@ def identify(
     mentions: Sequence[Mention],
     clusters: Iterable[Iterable[Sequence[int]]] = (),
     aliases: Mapping[str, str] = {},
+    related: Iterable[tuple[Mention, Mention]] = (),
 ) -> dict[Mention, Identity]:
     """Each mention's entity, under its fullest name. A pronoun outside a cluster gets none.
 
     clusters: Coreference, as starts and ends. It outranks the names.
     aliases: From the key of a name to the name to use for it.
+    related: The arguments of triples. One is not taken for a short form of the other.
     """
     own: dict[Mention, Identity] = {}
     spellings: dict[Identity, str] = {}
@@ -43,7 +52,12 @@ def identify(
             text = aliases.get(name_key(mention.text), mention.text) if aliases else mention.text
             own[mention] = identity = name_key(text, type_), type_
             spellings.setdefault(identity, text)
-    fuller = _people(spellings) | _acronyms(spellings)
+    fuller = _people(spellings) | _without_kind(spellings) | _acronyms(spellings)
+    for pair in related if fuller else ():
+        for short, full in permutations(map(own.get, pair)):
+            if short in fuller and fuller[short] == full:
+                del fuller[short]
+    fuller = {short: fuller.get(full, full) for short, full in fuller.items()}
     found = {mention: fuller.get(identity, identity) for mention, identity in own.items()}
     by_place = defaultdict(list)
     for mention in mentions if clusters else ():
@@ -105,6 +119,15 @@ def _shortens(short: Sequence[str], full: Sequence[str], type_: str) -> bool:
         return False
     rest = iter(full)
     return all(any(word in (other, other[0]) for other in rest) for word in short)
+
+
+def _without_kind(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
+    """As "Brightline" for "Brightline Group", if both are of one type."""
+    fitting = defaultdict(list)
+    for key, type_ in spellings:
+        if type_ not in (PERSON, "") and (short := _KIND.sub("", key)) != key:
+            fitting[short, type_].append((key, type_))
+    return {short: own[0] for short, own in fitting.items() if len(own) == 1 and short in spellings}
 
 
 def _acronyms(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -41,7 +42,7 @@ class Merger:
         if not triples:
             return
         pairs = [(_mention(triple["subject"]), _mention(triple["object"])) for triple in triples]
-        numbers = self._number(record, [mention for pair in pairs for mention in pair])
+        numbers = self._number(record, pairs)
         sentences, document = Sentences(record["text"]), tidy(record["id"])
         for triple, (first, second) in zip(triples, pairs, strict=True):
             if first not in numbers or second not in numbers:
@@ -73,15 +74,17 @@ class Merger:
         listed = [Edge(*key, _distinct(evidence)) for key, evidence in edges.items()]
         return list({node: 0 for edge in listed for node in (edge.subject, edge.object)}), listed
 
-    def _number(self, record: Mapping[str, Any], arguments: list[Mention]) -> dict[Mention, int]:
+    def _number(
+        self, record: Mapping[str, Any], pairs: list[tuple[Mention, Mention]]
+    ) -> dict[Mention, int]:
         """Entities outside triples count too: one may be the full name."""
         clusters, text = record.get("clusters") or (), record["text"]
-        mentions = dict.fromkeys([*arguments, *map(_mention, record["entities"])])
+        mentions = dict.fromkeys([*chain.from_iterable(pairs), *map(_mention, record["entities"])])
         known = {mention[:2] for mention in mentions} if clusters else set()
         places = (place for cluster in clusters for place in cluster if tuple(place) not in known)
         mentions |= dict.fromkeys(Mention(a, b, text[a:b], "") for a, b in places)
         numbers = {}
-        for mention, identity in identify(list(mentions), clusters, self._aliases).items():
+        for mention, identity in identify(list(mentions), clusters, self._aliases, pairs).items():
             name, type_ = identity
             is_lone = type_ == PERSON and _is_lone(name) and name not in self._chosen
             key = name, type_, self._documents if is_lone else 0

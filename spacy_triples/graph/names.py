@@ -18,6 +18,7 @@ _LEGAL_FORM = re.compile(
     r"(?:(?<!&) (?:inc|incorporated|corp|corporation|co|ltd|limited|llc|llp|plc|gmbh|ag|sa|nv))+$"
     r"|(?<=.{2})(?<!股份)(?:股份)?有限(?:责任)?公司$"
 )
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _POSSESSIVE = re.compile(r" ?'s?$")
 _MARKS = re.compile(r"(?<!\d)[.,]|[.,](?!\d)|['\"`“”]")
 _BREAKS = re.compile(r"(?<=\w) ?[-–] ?(?=\w)")
@@ -43,8 +44,8 @@ def type_key(label: str) -> str:
 
 @lru_cache(maxsize=1 << 18)
 def name_key(text: str, type_: str = "") -> str:
-    """Without case, punctuation, a leading "the", a possessive or a firm's legal form."""
-    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    """Without case, accents, punctuation, a leading "the", a possessive or a firm's legal form."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("’", "'")
     words = _BREAKS.sub(" ", _MARKS.sub("", _POSSESSIVE.sub("", plain.strip()))).split()
     key = " ".join("&" if word == "and" else word for word in words).removeprefix("the ")
     return (_LEGAL_FORM.sub("", key) if type_ in ("ORG", "") else key) or plain

@@ -23,7 +23,7 @@ def search(
         key, is_own_by = relation_key(label)
         if not relation or label == relation:
             return False
-        is_alike = _holds(key, wanted) and key.startswith("not ") == wanted.startswith("not ")
+        is_alike = _holds(key, wanted) and _hedges(key) == _hedges(wanted)
         return is_by != is_own_by if is_alike else None
 
     found = []
@@ -33,6 +33,10 @@ def search(
             if is_subject(first) and is_object(second):
                 found.append(_turned(edge, relation) if swap and relation else edge)
     return sorted(found, key=lambda edge: (-edge.count, -edge.score))
+
+
+def _hedges(key: str) -> set[str]:
+    return set(key.split()) & {"not", "may", "might", "can", "could", "will", "would", "should"}
 
 
 def _turned(edge: Edge, relation: str) -> Edge:

@@ -31,7 +31,8 @@ class Page(str):
     def _repr_html_(self) -> str:
         # In a frame of its own, its script and styles cannot reach the notebook.
         style = "width: 100%; height: 640px; border: 0"
-        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(self)}"></iframe>'
+        source = html.escape(self)
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{source}"></iframe>'
 
     def __repr__(self) -> str:
         return f"<Page of {len(self):,} characters>"
