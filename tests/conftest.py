@@ -8,6 +8,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 
 import pytest
 import spacy
+import transformers
 from hypothesis import settings
 from spacy.training.initialize import init_nlp
 
@@ -17,6 +18,7 @@ from spacy_triples.formats.annotations import read_docs
 from spacy_triples.training.loop import run_training
 from spacy_triples.training.optimize import optimize
 from tests import samples
+from tests.samples_open import save_task_model
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -37,6 +39,16 @@ def tiny_encoder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("encoder")
     samples.save_tiny_encoder(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def models(tiny_encoder, tmp_path_factory):
+    kinds = {
+        "nli": (transformers.AutoModelForSequenceClassification, ["entailment", "other"]),
+        "ner": (transformers.AutoModelForTokenClassification, ["O", "B-PER", "I-PER"]),
+        "qa": (transformers.AutoModelForQuestionAnswering, ["start", "end"]),
+    }
+    return {k: save_task_model(tiny_encoder, *kinds[k], tmp_path_factory.mktemp(k)) for k in kinds}
 
 
 @pytest.fixture(scope="session")

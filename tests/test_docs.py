@@ -24,11 +24,22 @@ def blocks(page):
     return re.findall(r"(?ms)^```(\w+) ?(\S*)\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
+@pytest.fixture(scope="module")
+def stand_in_parser(tmp_path_factory):
+    nlp, folder = spacy.blank("en"), tmp_path_factory.mktemp("parser")
+    nlp.add_pipe("attribute_ruler").add([[{}]], {"TAG": "NN", "POS": "NOUN", "DEP": "dep"})
+    names = [{"label": "PERSON", "pattern": "Ada"}, {"label": "ORG", "pattern": "Acme"}]
+    nlp.add_pipe("entity_ruler", "ner").add_patterns(names)
+    nlp.to_disk(folder)
+    return folder
+
+
 @pytest.fixture
-def workspace(optimized_path, gold, tmp_path, monkeypatch):
+def workspace(optimized_path, stand_in_parser, gold, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(spacy.util, "is_package", lambda name: False)
     Path("en_epre").symlink_to(optimized_path)
+    Path("en_core_web_sm").symlink_to(stand_in_parser)
     for folder in ("configs", "assets"):
         Path(folder).symlink_to(ROOT / folder)
     Path("article.txt").write_text("Ada joined Acme.")
@@ -37,7 +48,7 @@ def workspace(optimized_path, gold, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def shell(cli, tiny_encoder):
+def shell(cli, tiny_encoder, models):
     """Runs a command as printed, but on a tiny encoder, offline, and installing into `site`."""
 
     def run(words):
@@ -45,6 +56,11 @@ def shell(cli, tiny_encoder):
             case ["spacy-triples", command, *rest]:
                 if command in ("train", "distill"):
                     rest += ["--steps", 2] + ["--encoder", tiny_encoder] * ("--base" not in rest)
+                elif "zero_shot_relations" in rest:
+                    rest += [f"--set=model={models['nli']}", f"--set=entity_model={models['ner']}"]
+                elif "answer_reader" in rest:
+                    rest += [f"--set=model={models['qa']}"]
+                rest += ["--no-optimize"] * (command == "assemble")
                 code, _, err = cli(command, *rest)
                 assert code == 0, err
             case ["python", "-m", "spacy", command, *rest]:

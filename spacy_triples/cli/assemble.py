@@ -54,7 +54,7 @@ def assemble(
     if relations:
         config["relations"] = _read_relations(relations)
     nlp = load_any(base or PARSER) if base or method in _UNUSED else blank_pipeline("en")
-    for name in _UNUSED.get(method, ()) if not base else ():
+    for name in set(nlp.component_names).intersection(() if base else _UNUSED.get(method, ())):
         nlp.remove_pipe(name)
     if method in nlp.component_names:
         raise TriplesError(f"{base} already has {method}; give another --base")

@@ -21,6 +21,7 @@ _KIND = re.compile(
 )
 # A short form that fits more names than this is ambiguous without looking at them.
 _MAX_NAMESAKES = 20
+_LONGEST_ACRONYM = 9
 
 
 class Mention(NamedTuple):
@@ -81,11 +82,10 @@ def surname(key: str) -> str:
 def _people(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
     """A short form goes to the one fullest name that holds it, and stays apart if two do."""
     people = {
-        (key, type_): key.split()
-        for (key, type_), text in spellings.items()
-        if key.strip() and (type_ == PERSON or (not type_ and text.istitle()))
+        (key, type_): key.split() for key, type_ in spellings if type_ == PERSON and key.strip()
     }
-    if len(people) < 2:
+    # Mostly all are full names, and none ends as another does.
+    if len({words[-1] for words in people.values() if len(words) > 1}) == len(people):
         return {}
     holding, genders = defaultdict(list), defaultdict(set)
     for identity, words in people.items():
@@ -98,10 +98,8 @@ def _people(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
         namesakes = holding[surname(" ".join(words))]
         if len(namesakes) > _MAX_NAMESAKES or genders[words[-1]] >= {"m", "f"}:
             continue
-        longer = [o for o in namesakes if o[1] == identity[1] and _shortens(words, people[o], o[1])]
-        fullest = [
-            a for a in longer if not any(_shortens(people[a], people[b], b[1]) for b in longer)
-        ]
+        longer = [other for other in namesakes if _shortens(words, people[other])]
+        fullest = [a for a in longer if not any(_shortens(people[a], people[b]) for b in longer)]
         if len({tuple(people[other]) for other in fullest}) == 1:
             fuller[identity] = min(fullest, key=lambda other: len(other[0]))
         elif not fullest and (bare := (" ".join(words), identity[1])) in people:
@@ -109,10 +107,7 @@ def _people(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
     return fuller
 
 
-def _shortens(short: Sequence[str], full: Sequence[str], type_: str) -> bool:
-    """Without a type, "York" may be a place and "New York" another, so only a title counts."""
-    if not type_:
-        return False
+def _shortens(short: Sequence[str], full: Sequence[str]) -> bool:
     if len(short) == 1:
         return len(full) > 1 and short[0] in (full[0], surname(" ".join(full)))
     if short[-1] != full[-1] or short == full or len(short) > len(full):
@@ -146,5 +141,5 @@ def _acronyms(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
 
 def _is_acronym(identity: Identity, text: str) -> bool:
     key, type_ = identity
-    capitals = sum(map(str.isupper, text))
-    return type_ != PERSON and key.isalpha() and capitals > 1 and capitals >= len(key) - 1
+    is_short = type_ != PERSON and len(key) < _LONGEST_ACRONYM and key.isalpha()
+    return is_short and sum(map(str.isupper, text)) >= max(len(key) - 1, 2)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import batched, chain
 from pathlib import Path
 from urllib.parse import quote
 
-from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import Literal, NamedNode, RdfFormat, parse, serialize
 
 from ..errors import TriplesError
 from .parts import Edge, Evidence, Node
@@ -18,6 +19,8 @@ _PREFIXES = {
     "triples": "urn:spacy-triples:terms:",
 }
 _FORMATS = {"ttl": RdfFormat.TURTLE, "nt": RdfFormat.N_TRIPLES, "jsonld": RdfFormat.JSON_LD}
+_EVIDENCE = "; ".join(f"triples:{name} {{}}" for name in Evidence._fields)
+_STATEMENTS_AT_ONCE = 1000
 
 
 def write_rdf(
@@ -28,51 +31,41 @@ def write_rdf(
         NamedNode(namespace)
     except ValueError:
         raise TriplesError(f"{namespace!r} is no IRI; give one like https://example.org/") from None
-    own = {kind: f"{namespace}{kind}/" for kind in ("entity", "relation", "type")}
-    prefixes = _PREFIXES | own if format == "ttl" else None
-    serialize(_triples(nodes, edges, own), path, _FORMATS[format], prefixes=prefixes)
+    prefixes = _PREFIXES | {kind: f"{namespace}{kind}/" for kind in ("entity", "relation", "type")}
+    head = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes.items())
+    # The library parses a triple several times as fast as Python can hand it one.
+    chunks = batched(_turtle(nodes, edges, namespace), _STATEMENTS_AT_ONCE, strict=False)
+    parsed = (parse(head + "\n".join(chunk), RdfFormat.TURTLE, lenient=True) for chunk in chunks)
+    declared = prefixes if format == "ttl" else None
+    serialize(chain.from_iterable(parsed), path, _FORMATS[format], prefixes=declared)
 
 
-def _triples(
-    nodes: Sequence[Node], edges: Sequence[Edge], spaces: dict[str, str]
-) -> Iterator[Triple]:
+def _turtle(nodes: Sequence[Node], edges: Sequence[Edge], namespace: str) -> Iterator[str]:
+    """Users' text gets in only through `Literal`, which escapes it, and through `iri`."""
+
     @cache
-    def iri(kind: str, name: str) -> NamedNode:
-        # One name for one IRI: an underscore of the name's own is escaped.
-        escaped = quote(name, safe=" ").replace(".", "%2E")
-        plain = escaped.replace(" ", "%20") if kind == "relation" else escaped.replace("_", "%5F")
-        return NamedNode(spaces[kind] + plain.replace(" ", "_"))
+    def iri(kind: str, name: str) -> str:
+        """A space in an entity's name becomes an underscore, so a real one is escaped."""
+        escaped = quote(name, safe="").replace(".", "%2E")
+        if kind == "entity":
+            escaped = escaped.replace("_", "%5F").replace("%20", "_")
+        return f"<{namespace}{kind}/{escaped}>"
 
-    type_, label, alias = _terms("rdf:type", "rdfs:label", "skos:altLabel")
     for node in nodes:
-        own = iri("entity", node.name)
-        yield Triple(own, label, Literal(node.name))
-        yield from (Triple(own, alias, Literal(spelling)) for spelling in node.aliases)
-        if node.type:
-            yield Triple(own, type_, iri("type", node.type))
+        others = [f"skos:altLabel {Literal(alias)}" for alias in node.aliases]
+        others += [f"a {iri('type', node.type)}"] if node.type else []
+        yield f"{iri('entity', node.name)} rdfs:label {Literal(node.name)}; {'; '.join(others)} ."
     for relation in dict.fromkeys(edge.relation for edge in edges):
-        yield Triple(iri("relation", relation), label, Literal(relation))
-    about = _terms("rdf:subject", "rdf:predicate", "rdf:object", "triples:count", "triples:score")
-    (has_evidence,) = _terms("triples:evidence")
-    fields = _terms(*(f"triples:{name}" for name in Evidence._fields))
+        yield f"{iri('relation', relation)} rdfs:label {Literal(relation)} ."
     for number, edge in enumerate(edges):
         subject, object_ = iri("entity", edge.subject.name), iri("entity", edge.object.name)
-        fact, statement = (
-            (subject, iri("relation", edge.relation), object_),
-            BlankNode(f"s{number}"),
+        relation, places = iri("relation", edge.relation), range(edge.count)
+        yield (
+            f"{subject} {relation} {object_} . _:s{number} rdf:subject {subject}; "
+            f"rdf:predicate {relation}; rdf:object {object_}; triples:count {edge.count}; "
+            f"triples:score {edge.score:f}; "
+            f"triples:evidence {', '.join([f'_:s{number}e{at}' for at in places])} ."
         )
-        yield Triple(*fact)
-        for term, value in zip(
-            about, (*fact, Literal(edge.count), Literal(edge.score)), strict=True
-        ):
-            yield Triple(statement, term, value)
-        places = [BlankNode(f"s{number}e{at}") for at in range(edge.count)]
-        yield from (Triple(statement, has_evidence, place) for place in places)
-        for place, found in zip(places, edge.evidence, strict=True):
-            for term, own_value in zip(fields, found, strict=True):
-                yield Triple(place, term, Literal(own_value))  # type: ignore[arg-type]
-
-
-def _terms(*names: str) -> list[NamedNode]:
-    parts = (name.partition(":") for name in names)
-    return [NamedNode(_PREFIXES[prefix] + name) for prefix, _, name in parts]
+        for at, (document, *offsets, score, sentence) in enumerate(edge.evidence):
+            values = Literal(document), *offsets, f"{score:f}", Literal(sentence)
+            yield f"_:s{number}e{at} {_EVIDENCE.format(*values)} ."

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import Report
 from ..graph.build import Graph
-from ..graph.names import tidy
+from ..graph.names import tidy, type_key
 from ..graph.sentences import Sentences
 from ..graph.sources import read_records
 
@@ -79,10 +79,14 @@ def _passages(records: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
             spans: dict[tuple[int, int, str], int] = {}
             arcs = []
             for triple, pair in own:
-                keys = [(s["start"] - offset, s["end"] - offset, s["label"]) for s in pair]
+                keys = [(s["start"] - offset, s["end"] - offset, _type(s)) for s in pair]
                 subject, object_ = (spans.setdefault(key, len(spans)) for key in keys)
                 arcs.append((subject, triple["relation"], object_, triple["score"]))
             yield {"document": record["id"], "text": text, "spans": list(spans), "arcs": arcs}
+
+
+def _type(span: Mapping[str, Any]) -> str:
+    return span["label"] if type_key(span["label"]) else ""
 
 
 def _network(graph: Graph) -> dict[str, Any]:

@@ -11,17 +11,6 @@ from spacy_triples.decoding.answers import best_answer
 from spacy_triples.errors import TriplesError
 from spacy_triples.openie.retrieval import Library, Passage
 from tests.samples import facts
-from tests.samples_open import save_task_model
-
-
-@pytest.fixture(scope="module")
-def models(tiny_encoder, tmp_path_factory):
-    kinds = {
-        "nli": (transformers.AutoModelForSequenceClassification, ["entailment", "other"]),
-        "ner": (transformers.AutoModelForTokenClassification, ["O", "B-PER", "I-PER"]),
-        "qa": (transformers.AutoModelForQuestionAnswering, ["start", "end"]),
-    }
-    return {k: save_task_model(tiny_encoder, *kinds[k], tmp_path_factory.mktemp(k)) for k in kinds}
 
 
 def zero_shot(models, relations, **settings):

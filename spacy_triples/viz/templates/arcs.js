@@ -28,6 +28,13 @@ function placeText(text, spans) {
   return { pieces, xs, width: xs.get(characters.length) };
 }
 
+// Where a span's arcs may land: beside the spans inside it, if there is room.
+function ownStretch(bar, bars) {
+  const inner = bars.filter((other) => other !== bar && bar.left <= other.left && other.stop <= bar.stop);
+  const sides = [[bar.left, Math.min(bar.stop, ...inner.map(({ left }) => left))], [Math.max(bar.left, ...inner.map(({ stop }) => stop)), bar.stop]];
+  return sides.find(([left, stop]) => stop - left > WORD_SIZE) ?? [bar.left, bar.stop];
+}
+
 function drawPassage(passage, triples) {
   const used = [...new Set(triples.flatMap(([subject, , object]) => [subject, object]))];
   const { pieces, xs, width } = placeText(passage.text, used.map((at) => passage.spans[at]));
@@ -45,7 +52,8 @@ function drawPassage(passage, triples) {
     }
     return arc;
   });
-  for (const { left, stop, feet } of bars.values()) {
+  for (const bar of bars.values()) {
+    const [left, stop] = ownStretch(bar, [...bars.values()]), { feet } = bar;
     feet.sort((a, b) => a.order - b.order);
     feet.forEach(({ arc, side }, at) => (arc.ends[side] = left + ((stop - left) * (at + 1)) / (feet.length + 1)));
   }

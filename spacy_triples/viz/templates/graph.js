@@ -1,6 +1,6 @@
 // The merged graph, and beside it the list of its facts with their evidence.
 const network = document.getElementById("network"), details = document.getElementById("details");
-const LABELLED_EDGES = 60;
+const SMALLEST_SCALE = 0.75;
 
 function drawEdge(edge, from, to, bend) {
   const x = to.x - from.x, y = to.y - from.y, length = Math.hypot(x, y) || 1;
@@ -9,7 +9,9 @@ function drawEdge(edge, from, to, bend) {
   const angle = Math.atan2(to.y - control.y, to.x - control.x);
   const tip = { x: to.x - 9 * Math.cos(angle), y: to.y - 9 * Math.sin(angle) };
   const d = `M${from.x} ${from.y}Q${control.x} ${control.y} ${tip.x} ${tip.y}`;
-  const middle = { x: (from.x + to.x) / 4 + control.x / 2, y: (from.y + to.y) / 4 + control.y / 2 + 4 + bend / 8 };
+  // The labels of parallel edges stand apart, however the edges run.
+  const offset = control.y - (from.y + to.y) / 2, lift = Math.sign(offset || control.x - (from.x + to.x) / 2);
+  const middle = { x: (from.x + to.x) / 4 + control.x / 2, y: (from.y + to.y) / 2 + 4 + (lift * Math.abs(bend)) / 3 };
   return svg(
     "g", { class: "edge" },
     svg("path", { class: "reach", d }), svg("path", { class: "line", d }), arrowhead(tip.x, tip.y, angle),
@@ -25,9 +27,9 @@ function drawGraph(allNodes, edges, onNode) {
   const ends = (edge) => [places.get(edge.subject), places.get(edge.object)];
   const frame = network.getBoundingClientRect();
   const size = layOut([...places.values()], edges.map(ends), frame.width / (frame.height || 1));
-  const width = Math.max(size.width + 40, frame.width / 1.3), height = Math.max(size.height, frame.height / 1.3);
-  network.setAttribute("viewBox", `${(size.width - width) / 2} ${(size.height - height) / 2} ${width} ${height}`);
-  network.classList.toggle("crowded", edges.length > LABELLED_EDGES);
+  const scale = Math.max(Math.min(frame.width / (size.width + 40), frame.height / size.height, 1.3), SMALLEST_SCALE);
+  const width = frame.width / scale, height = frame.height / scale;
+  network.setAttribute("viewBox", `${Math.min((size.width - width) / 2, -20)} ${Math.min((size.height - height) / 2, 0)} ${width} ${height}`);
   network.replaceChildren();
   details.replaceChildren();
   for (const parallel of Map.groupBy(edges, (edge) => [edge.subject, edge.object].sort().join()).values()) {
@@ -41,6 +43,7 @@ function drawGraph(allNodes, edges, onNode) {
     const figures = html("small", ` ${edge.count}×, ${edge.score.toFixed(2)}`);
     const row = details.appendChild(html("button", html("b", subject.name), ` ${edge.relation} `, html("b", object.name), figures));
     row.onclick = edge.shape.onclick = () => showEvidence(edge, row);
+    row.addEventListener("click", () => bringIntoView(subject, object));
   }
   for (const node of places.values()) {
     const shape = svg(
@@ -51,6 +54,14 @@ function drawGraph(allNodes, edges, onNode) {
     );
     network.appendChild(shape).onclick = () => onNode(node);
   }
+}
+
+function bringIntoView(a, b) {
+  const box = network.viewBox.baseVal;
+  const isInside = ({ x, y }) => box.x < x && x < box.x + box.width && box.y < y && y < box.y + box.height;
+  if (isInside(a) && isInside(b)) return;
+  box.x = (a.x + b.x - box.width) / 2;
+  box.y = (a.y + b.y - box.height) / 2;
 }
 
 function showEvidence(edge, row) {

@@ -1,5 +1,5 @@
 // Places nodes, each with a `width`, so that linked ones are near and no two labels overlap.
-const LINK_LENGTH = 150, ROW_HEIGHT = 46, ROUNDS = 250;
+const LINK_LENGTH = 115, ROW_HEIGHT = 46, ROUNDS = 250;
 
 function componentsOf(nodes, links) {
   const neighbours = new Map(nodes.map((node) => [node, []]));
@@ -22,13 +22,16 @@ function relax(nodes, links) {
   for (let round = 0; round < ROUNDS + 30; round++) {
     const heat = Math.max(1 - round / ROUNDS, 0);
     for (const [a, b] of links) {
-      const x = b.x - a.x, y = b.y - a.y, pull = 0.2 * heat * (1 - LINK_LENGTH / (Math.hypot(x, y) || 1));
+      const x = b.x - a.x, y = b.y - a.y, length = Math.hypot(x, y) || 1;
+      // A level link must leave room for its label between those of its nodes.
+      const wanted = LINK_LENGTH + (Math.abs(x) / length) * (a.width + b.width) / 2;
+      const pull = 0.2 * heat * (1 - wanted / length);
       move(a, b, x * pull, y * pull);
     }
     for (let i = 0; i < nodes.length; i++) {
       for (let j = 0; j < i; j++) {
         const a = nodes[i], b = nodes[j], x = a.x - b.x || 0.1, y = a.y - b.y || 0.1;
-        const push = (heat * 250) / (x * x + y * y + 400);
+        const push = (heat * (200 + 2000 * heat * heat)) / (x * x + y * y + 400);
         const overlaps = round > ROUNDS / 2 && Math.abs(x) < (a.width + b.width) / 2 && Math.abs(y) < ROW_HEIGHT;
         move(a, b, x * push, y * push * 0.6 + (overlaps ? (Math.sign(y) * ROW_HEIGHT - y) / 2 : 0));
       }

@@ -45,7 +45,7 @@ function updateGraph(passes) {
     update();
   });
   const advice = edges.length > MAX_EDGES ? ", the most often stated; search to see others" : "";
-  report(`Showing ${count(Math.min(edges.length, MAX_EDGES))} of ${count(edges.length)} facts${advice}.`);
+  report(`Showing ${count(Math.min(edges.length, MAX_EDGES))} of ${count(edges.length)} facts${advice}.${edges.length > 10 ? " Drag to move, scroll to zoom." : ""}`);
 }
 
 function update() {

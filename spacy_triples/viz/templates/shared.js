@@ -28,7 +28,8 @@ function colourOf(type) {
 function shorten(text, most) {
   const characters = [...text];
   if (characters.length <= most) return text;
-  return `${characters.slice(0, most / 2).join("")} … ${characters.slice(-most / 2).join("")}`;
+  const start = characters.slice(0, most / 2).join(""), end = characters.slice(-most / 2).join("");
+  return `${start.replace(/(?<=\S) \S{0,9}$/, "")} … ${end.replace(/^\S{0,9} (?=\S)/, "")}`;
 }
 
 function arrowhead(x, y, angle) {
