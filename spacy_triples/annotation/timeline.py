@@ -35,7 +35,7 @@ class Timeline:
 
     def add(self, subject: Hashable, relation: str, object_: Hashable) -> bool:
         """Add a canonical relation, unless it contradicts those so far."""
-        graph, added = self._graph, []
+        graph, added = self._graph, list[tuple[Hashable, Hashable]]()
         graph.add_edges_from(((e, _START), (e, _END)) for e in (subject, object_))
         for own, order, other in _POINTS.get(relation, ()):
             first, second = ((subject, own), (object_, other))[:: -1 if order == ">" else 1]

@@ -1,7 +1,7 @@
 """`spacy-triples bootstrap`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -50,7 +50,7 @@ def bootstrap(
     for relation, pairs in known.items():
         missing = "".join(f"; not {a} and {b}" for a, b in sorted(pairs - met)[:_PAIRS_SHOWN])
         say(f"{relation}: {len(pairs & met)} of {len(pairs)} seeds are near entities{missing}")
-    entries = []
+    entries: list[dict[str, Any]] = []
     for own in growing.bootstrap(index, known, rounds=rounds, top_k=top_k, min_support=min_support):
         shown = "".join(f"; {a} and {b}" for a, b in own.pairs[:_PAIRS_SHOWN])
         say(f"Round {own.number}, {own.relation}: {len(own.pairs):,} new pairs{shown}")

@@ -23,13 +23,13 @@ class Pattern(NamedTuple):
     """kind: Of the word that states the relation.
     subject: The steps from that word: a label leads down, and ^ with a label leads up.
     object: The label of the dependent that holds the object.
-    count: How many seeds were found along it.
+    seeds: How many were found along it.
     """
 
     kind: str
     subject: str
     object: str
-    count: int
+    seeds: int
 
 
 def kind_of(token: Token) -> str | None:

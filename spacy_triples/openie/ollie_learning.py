@@ -22,7 +22,7 @@ type _Key = tuple[str, str, str]
 
 def learn_patterns(seeds: Iterable[Triple], docs: Sequence[Doc], min_seeds: int) -> list[Pattern]:
     """The patterns along which at least so many different seeds occur, commonest first."""
-    sentences = []
+    sentences: list[dict[str, list[Token]]] = []
     holding = defaultdict(set)
     for sentence in (sentence for doc in docs for sentence in doc.sents):
         words = defaultdict(list)
@@ -39,7 +39,7 @@ def learn_patterns(seeds: Iterable[Triple], docs: Sequence[Doc], min_seeds: int)
     counts = {key: len(own) for key, own in found.items() if len(own) >= min_seeds}
     fits = _count_fits(docs, counts)
     patterns = (Pattern(*key, n) for key, n in counts.items() if n >= _MIN_SHARE * fits[key])
-    return sorted(patterns, key=lambda pattern: (-pattern.count, pattern))
+    return sorted(patterns, key=lambda pattern: (-pattern.seeds, pattern))
 
 
 def _count_fits(docs: Iterable[Doc], keys: Collection[_Key]) -> Counter[_Key]:

@@ -126,10 +126,11 @@ class TlinkPairs(PassagePipe):
         """An Example for each Doc, with the pairs of its triples given."""
         for doc in docs:
             example = Document(nlp, doc)
-            example.predicted.spans[PAIRS] = [
-                example.predicted.char_span(s.start_char, s.end_char, alignment_mode="expand")
+            own: Any = example.predicted
+            own.spans[PAIRS] = [
+                own.char_span(span.start_char, span.end_char, alignment_mode="expand")
                 for triple in get_triples(doc)
-                for s in triple.spans[:2]
+                for span in triple.spans[:2]
             ]
             yield example
 

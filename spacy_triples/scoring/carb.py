@@ -33,7 +33,8 @@ def statements(doc: Doc) -> list[Statement]:
         Statement(subject, relation, " ".join(rest) if rest else None)
         for subject, relation, *rest in other_keys(doc).get(TUPLES, ())
     ]
-    return listed + [Statement(*map(str, t), t.score) for t in get_triples(doc)]  # type: ignore[call-arg]
+    own = (Statement(t.subject.text, t.relation, t.object.text, t.score) for t in get_triples(doc))
+    return [*listed, *own]
 
 
 def match(gold: Statement, found: Statement) -> tuple[float, float]:
@@ -112,7 +113,8 @@ def assess_open_triples(examples: Iterable[Example]) -> Assessment:
         for example in examples
         if has_triples_set(example.reference) or TUPLES in other_keys(example.reference)
     ]
-    scores = summarize_curve(curve(texts)) | {"gold": sum(len(gold) for gold, _ in texts)}
+    scores = summarize_curve(curve(texts))
+    scores["gold"] = sum(len(gold) for gold, _ in texts)
     return Assessment(scores, "F1 by shared words", scores["all"]["f"], _format)
 
 

@@ -26,7 +26,7 @@ def score_given_pairs(examples: Sequence[Example], source: str) -> dict[str, Any
 
 
 def _answers(example: Example, source: str) -> Iterator[Answer]:
-    doc, found = example.predicted, {}
+    doc, found = example.predicted, dict[Any, str]()
     for triple in get_triples(doc):
         if triple.source == source:
             pair = place(triple.subject), place(triple.object)
