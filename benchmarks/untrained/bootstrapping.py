@@ -8,7 +8,8 @@ from statistics import median
 
 import spacy
 
-from spacy_triples.openie.bootstrap import bootstrap, index_pairs, name_key
+from spacy_triples.annotation.names import name_key
+from spacy_triples.openie.bootstrap import bootstrap, index_pairs
 from spacy_triples.pipeline._untrained import PARSER
 
 _SEEDS, _DRAWS = 5, 10

@@ -19,8 +19,8 @@ Method = Literal[
 ]
 # The components of spaCy's own pipelines that would only cost each method time.
 _UNUSED = {
-    "reverb": ("parser", "senter", "lemmatizer", "ner"),
-    "ollie": ("senter", "lemmatizer", "ner"),
+    "reverb": ("parser", "senter", "lemmatizer"),
+    "ollie": ("senter", "lemmatizer"),
     "keyphrase_extractor": ("parser", "senter", "lemmatizer", "ner"),
     "triple_ruler": (),
 }
@@ -66,6 +66,14 @@ def assemble(
         if not pipe.patterns:
             raise TriplesError(
                 f"{patterns}: it has no pattern; write one, as {{ORG}} bought {{ORG}}"
+            )
+        known = {label for labels in nlp.pipe_labels.values() for label in labels}
+        if unknown := [
+            types[0] for types in pipe.entity_types if known and known.isdisjoint(types)
+        ]:
+            names = nlp.pipe_labels.get("ner", sorted(known))
+            raise TriplesError(
+                f"{patterns}: the pipeline finds no {unknown[0]}; use one of {names}"
             )
     if fast_cpu and hasattr(pipe, "optimize"):
         say("Converting to int8")

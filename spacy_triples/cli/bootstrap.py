@@ -8,6 +8,7 @@ from typer import Argument, Option
 from ..errors import Report, TriplesError
 from ._output import check_apart
 from ._shared import LinesOption, TextFieldOption, progress, say, say_report
+lazy from ..annotation.names import name_key
 lazy from ..annotation.parts import cut_text
 lazy from ..formats.files import replacing
 lazy from ..formats.jsonl import format_record
@@ -36,10 +37,10 @@ def bootstrap(
     """Grow patterns for triple_ruler from known triples, and report on each round."""
     check_apart(output, seeds, *texts)
     report, known = Report(), dict[str, set[tuple[str, str]]]()
+    spellings: dict[str, str] = {}
     for subject, relation, object_ in read_seeds(seeds, report):
-        known.setdefault(relation, set()).add(
-            (growing.name_key(subject), growing.name_key(object_))
-        )
+        relation = spellings.setdefault(relation.casefold(), relation)
+        known.setdefault(relation, set()).add((name_key(subject), name_key(object_)))
     files, nlp = list_text_files(texts, report), load_any(base or PARSER)
     records = (r for f in files for r in read_texts(f, report, field=text_field, by_line=lines))
     pieces = (piece for r in records for _, piece in cut_text(r["text"], _PIECE_CHARACTERS))

@@ -8,8 +8,8 @@ from typer import Option
 
 from ._graph import AliasesOption, LowestOption, SchemaOption, TriplesArgument, merging_options
 from ._shared import SymmetricOption, say, say_report
+lazy from ..annotation.names import tidy
 lazy from ..graph.build import Graph
-lazy from ..graph.names import tidy
 lazy from ..graph.parts import Edge
 
 _EVIDENCE_SHOWN, _RELATIONS_SHOWN = 3, 12

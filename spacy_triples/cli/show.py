@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from ..errors import TriplesError
 from ._graph import AliasesOption, LowestOption, SchemaOption, TriplesArgument, merging_options
 from ._output import check_apart
 from ._shared import SymmetricOption, say, say_report
@@ -23,6 +24,8 @@ def show(
     threshold: LowestOption = 0.0,
 ) -> None:
     """Draw triples as arcs over their text and as a graph, in one page that works offline."""
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        raise TriplesError(f"{output}: the page's name must end in .html")
     if output:
         check_apart(output, triples)
     options = merging_options(aliases, relations, symmetric, output)

@@ -16,9 +16,11 @@ MAX_NESTING = 100
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def read_json_records(lines: Iterable[str], name: str) -> Iterator[tuple[str, Record]]:
+def read_json_records(
+    lines: Iterable[str], name: str, *, first_line: int = 1
+) -> Iterator[tuple[str, Record]]:
     """Each record with its place. JSON Lines are read as they come; a list is read whole."""
-    numbered = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
+    numbered = ((number, line) for number, line in enumerate(lines, first_line) if line.strip())
     first = next(numbered, None)
     if first is None:
         return
@@ -44,14 +46,16 @@ def format_record(record: Record) -> bytes:
     return json.dumps(record, ensure_ascii=False).encode() + b"\n"
 
 
-def _read_whole(lines: dict[int, str], name: str) -> Iterator[tuple[str, Record]]:
+def _read_whole(
+    lines: dict[int, str], name: str, wanted: str = "a list of objects, or one object a line"
+) -> Iterator[tuple[str, Record]]:
     try:
         with located(name):
             content = _parse("\n".join(line.rstrip("\r\n") for line in lines.values()))
     except json.JSONDecodeError as error:
         raise TriplesError(
             f"{name}, line {list(lines)[error.lineno - 1]}: not valid JSON ({error.msg}, "
-            f"column {error.colno}); it must be a list of objects, or one object a line"
+            f"column {error.colno}); it must be {wanted}"
         ) from None
     for number, record in enumerate(content if isinstance(content, list) else [content], start=1):
         place = f"{name}, record {number}"
@@ -94,7 +98,7 @@ def read_json_object(path: Path) -> Record:
     if not path.is_file():
         raise TriplesError(f"{path}: no such file")
     lines = dict(enumerate(read_lines(path), start=1))
-    records = list(_read_whole(lines, str(path))) if lines else []
+    records = list(_read_whole(lines, str(path), "one object")) if lines else []
     if len(records) != 1:
         raise TriplesError(f"{path}: it must hold one JSON object")
     return records[0][1]

@@ -13,7 +13,7 @@ from .tables import WantedColumns, read_table
 
 _KEYS = ("subject", "relation", "object")
 _WANTED = WantedColumns(
-    lambda names: {name.casefold() for name in names}.issuperset(_KEYS),
+    lambda names: set(map(_key, names)).issuperset(_KEYS),
     "found no header with subject, relation and object; add it",
 )
 
@@ -38,8 +38,12 @@ def read_seeds(path: Path, report: Report) -> Iterator[tuple[str, ...]]:
             yield tuple(map(str.strip, names))
 
 
+def _key(name: str) -> str:
+    return "relation" if name.casefold() == "predicate" else name.casefold()
+
+
 def _names(triple: Any) -> list[Any]:
     if isinstance(triple, dict):
-        triple = [{key.casefold(): v for key, v in triple.items()}.get(key) for key in _KEYS]
+        triple = [{_key(key): v for key, v in sorted(triple.items())}.get(key) for key in _KEYS]
     parts = triple if isinstance(triple, list) else []
     return [part.get("text") if isinstance(part, dict) else part for part in parts]

@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ..annotation.records import Record
-from ..annotation.temporal import CREATION_LINKS, EVENT, TIME
+from ..annotation.temporal import CREATION_LINKS, EVENT, TIME, VAGUE, to_class
 from ..errors import Report, TriplesError
 from .standoff import Arrow
 from .xml_files import parse_xml
@@ -59,6 +59,8 @@ class TimeMl:
             elif ids[0] == ids[1]:
                 report.note("dropped links from an event or a time to itself")
             elif len(found) == 2:
+                if label != VAGUE and not to_class(label):
+                    report.note(f"links of the unknown type {label!r}, kept as they are")
                 triples.append([found[0], label, found[1]])
             elif found and not self._creation.keys().isdisjoint(ids):
                 report.note("links to the creation time, which only tlink_c learns")

@@ -37,6 +37,10 @@ class Graph:
         symmetric: Relations without direction.
         threshold: The lowest score of a triple.
         """
+        if not all(isinstance(own or {}, Mapping) for own in (aliases, relations)) or not all(
+            isinstance(name, str) for name in (aliases or {}).values()
+        ):
+            raise TriplesError('give dicts: aliases={"ALIAS": "NAME"}, relations={"LABEL": [...]}')
         schema = {label: _phrases(label, own) for label, own in (relations or {}).items()}
         if not 0 <= threshold <= 1:
             raise TriplesError(f"the threshold must lie between 0 and 1, not at {threshold}")
@@ -46,6 +50,7 @@ class Graph:
             merger.add(record)
         labels = {symmetric} if isinstance(symmetric, str) else set(symmetric)
         self.nodes, self.edges = merger.finish(schema, labels)
+        self._symmetric = merger.symmetric
 
     def __repr__(self) -> str:
         return f"<Graph of {len(self.nodes):,} nodes and {len(self.edges):,} edges>"
@@ -54,7 +59,7 @@ class Graph:
         self, subject: str | None = None, relation: str | None = None, object: str | None = None
     ) -> list[Edge]:
         """The edges that fit all that is given, the most often stated first."""
-        return search(self.edges, subject, relation, object)
+        return search(self.edges, subject, relation, object, self._symmetric)
 
     def export(
         self,

@@ -22,6 +22,8 @@ def choose_format(path: Path, format: str | None) -> str:
     if chosen not in get_args(ExportFormat):
         suffixes = ", ".join(f".{name}" for name in get_args(ExportFormat)[:-1])
         raise TriplesError(f"{path}: end the name in {suffixes}, or give the format neo4j")
+    if str(path) == "-":
+        raise TriplesError("a graph cannot go to standard output; name a file")
     if path.exists() and path.is_dir() != (chosen == "neo4j"):
         raise TriplesError(f"{path}: neo4j is written to a folder, and the others to a file")
     return chosen

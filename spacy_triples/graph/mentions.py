@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from .names import PERSON, is_pronoun, name_key, type_key
+from ..annotation.names import PERSON, is_pronoun, name_key, type_key
 
 # A name's key, and the key of its type.
 type Identity = tuple[str, str]
@@ -22,6 +22,8 @@ _KIND = re.compile(
 # A short form that fits more names than this is ambiguous without looking at them.
 _MAX_NAMESAKES = 20
 _LONGEST_ACRONYM = 9
+# A type whose names keep their legal form.
+_WHOLE = "whole"
 
 
 class Mention(NamedTuple):
@@ -37,7 +39,7 @@ def identify(
     mentions: Sequence[Mention],
     clusters: Iterable[Iterable[Sequence[int]]] = (),
     aliases: Mapping[str, str] = {},
-    related: Iterable[tuple[Mention, Mention]] = (),
+    related: Sequence[tuple[Mention, Mention]] = (),
 ) -> dict[Mention, Identity]:
     """Each mention's entity, under its fullest name. A pronoun outside a cluster gets none.
 
@@ -53,6 +55,12 @@ def identify(
             text = aliases.get(name_key(mention.text), mention.text) if aliases else mention.text
             own[mention] = identity = name_key(text, type_), type_
             spellings.setdefault(identity, text)
+    for first, second in related:
+        # One firm does not own itself, so here the legal forms matter.
+        if own.get(first, 1) == own.get(second, 2):
+            keys = {mention.text: name_key(mention.text, _WHOLE) for mention in (first, second)}
+            if len(set(keys.values())) > 1 and not any(name_key(text) in aliases for text in keys):
+                own |= {m: (keys[m.text], own[m][1]) for m in own if m.text in keys}
     fuller = _people(spellings) | _without_kind(spellings) | _acronyms(spellings)
     for pair in related if fuller else ():
         for short, full in permutations(map(own.get, pair)):
@@ -96,7 +104,9 @@ def _people(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
     fuller = {}
     for identity, words in people.items():
         namesakes = holding[surname(" ".join(words))]
-        if len(namesakes) > _MAX_NAMESAKES or genders[words[-1]] >= {"m", "f"}:
+        # Mrs. Smith is often named beside her husband.
+        is_unsure = identity[0].startswith("mrs ") or genders[words[-1]] >= {"m", "f"}
+        if len(namesakes) > _MAX_NAMESAKES or is_unsure:
             continue
         longer = [other for other in namesakes if _shortens(words, people[other])]
         fullest = [a for a in longer if not any(_shortens(people[a], people[b]) for b in longer)]
@@ -129,7 +139,7 @@ def _acronyms(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
     short = [own for own, text in spellings.items() if _is_acronym(own, text)]
     expansions = defaultdict(set)
     for identity, text in spellings.items() if short else ():
-        if identity[1] != PERSON and len(words := name_key(text, "whole").split()) > 1:
+        if identity[1] != PERSON and len(words := name_key(text, _WHOLE).split()) > 1:
             for own in (words, identity[0].split()):
                 expansions["".join(word[0] for word in own)].add(identity)
                 expansions["".join(w[0] for w in own if w not in _SMALL_WORDS)].add(identity)

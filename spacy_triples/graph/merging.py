@@ -1,20 +1,22 @@
 """Joining the entities and the facts of many documents."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 from operator import attrgetter
 from typing import Any
 
+from ..annotation.names import PERSON, is_pronoun, name_key, tidy
 from ..errors import Report
 from .mentions import TITLES, Identity, Mention, identify, surname
-from .names import PERSON, is_pronoun, name_key, tidy
 from .parts import Edge, Evidence, Node
-from .relations import name_relations
+from .relations import name_relations, relation_key
 from .sentences import Sentences
 
 _OPEN_SOURCES = ("reverb", "ollie", "open_ie_tagger")
-# An Identity, and for a lone name of a person the number of its document; else 0.
+_DESCRIPTION = re.compile(r"(?i:the|this|that|these|those|his|her|its|their) [a-z ]+$")
+# An Identity, and for a lone name of a person or a description the number of its document; else 0.
 type _Key = tuple[str, str, int]
 
 
@@ -25,6 +27,7 @@ class Merger:
         self._aliases = {name_key(alias): name for alias, name in aliases.items()}
         self._chosen = {name_key(name): name for name in aliases.values()}
         self._threshold, self._report = threshold, report
+        self.symmetric: set[str] = set()
         self._documents = 0
         self._numbers: dict[_Key, int] = {}
         self._spellings: list[list[str]] = []
@@ -50,9 +53,10 @@ class Merger:
                 continue
             relation = self._relations.get(triple["relation"]) or tidy(triple["relation"])
             self._relations[triple["relation"]] = relation
-            if triple.get("predicate") or triple.get("source") in _OPEN_SOURCES:
-                self._phrases[relation] += 1
             _, sentence = sentences.around(min(first[0], second[0]), max(first[1], second[1]))
+            is_open = triple.get("predicate") or triple.get("source") in _OPEN_SOURCES
+            if is_open or f" {relation} " in sentence:
+                self._phrases[relation] += 1
             found = Evidence(document, *first[:2], *second[:2], float(triple["score"]), sentence)
             self._facts.append((numbers[first], relation, numbers[second], found))
 
@@ -62,12 +66,18 @@ class Merger:
         """The nodes that have an edge, and the edges, each in the order of first mention."""
         nodes = self._nodes()
         relations = name_relations(self._phrases, self._relations.values(), schema)
+        named = {relation_key(own)[0] for own, _ in relations.values()}
+        if unknown := [label for label in symmetric if relation_key(label)[0] not in named]:
+            self._report.place = ""
+            self._report.note(f"symmetric relations that no triple has, {unknown}", len(unknown))
+        keys = {relation_key(label)[0] for label in symmetric}
+        self.symmetric = {own for own, _ in relations.values() if relation_key(own)[0] in keys}
         edges: dict[tuple[Node, str, Node], list[Evidence]] = defaultdict(list)
         self._facts.reverse()
         while self._facts:
             first, phrase, second, found = self._facts.pop()
             (relation, swap), subject, object_ = relations[phrase], nodes[first], nodes[second]
-            if swap if relation not in symmetric else object_.name < subject.name:
+            if swap if relation not in self.symmetric else object_.name < subject.name:
                 subject, object_ = object_, subject
                 found = found.swapped()
             edges[subject, relation, object_].append(found)
@@ -87,7 +97,12 @@ class Merger:
         for mention, identity in identify(list(mentions), clusters, self._aliases, pairs).items():
             name, type_ = identity
             is_lone = type_ == PERSON and _is_lone(name) and name not in self._chosen
-            key = name, type_, self._documents if is_lone else 0
+            is_local = is_lone or (
+                not type_
+                and _DESCRIPTION.match(mention.text)
+                and mention.text.casefold().endswith(name)
+            )
+            key = name, type_, self._documents if is_local else 0
             if (number := self._numbers.get(key)) is None:
                 number = self._numbers[key] = len(self._labels)
                 self._spellings.append([])
@@ -112,10 +127,12 @@ class Merger:
         for (name, type_, document), number in self._numbers.items():
             if len(expansions := self._expansions.get((name, type_), ())) == 1 and not document:
                 name, type_ = next(iter(expansions))
-            if not type_ and len(types.get(name, ())) == 1:
+            # "turkey" is not Turkey.
+            is_name = not (document or self._spellings[number][:1] == [name])
+            if not type_ and is_name and len(types.get(name, ())) == 1:
                 type_ = types[name][0]
             # "Smith" in two documents is one person, unless several are known to bear the name.
-            is_shared = document and len(self._bearers.get(surname(name), ())) > 1
+            is_shared = document and (not type_ or len(self._bearers.get(surname(name), ())) > 1)
             groups[name, type_, document if is_shared else 0].append(number)
         nodes: list[Any] = [None] * len(self._labels)
         taken: Counter[str] = Counter()

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .names import tidy
+from ..annotation.names import tidy
 
 
 @dataclass(slots=True, eq=False)

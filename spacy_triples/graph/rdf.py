@@ -31,6 +31,7 @@ def write_rdf(
         NamedNode(namespace)
     except ValueError:
         raise TriplesError(f"{namespace!r} is no IRI; give one like https://example.org/") from None
+    namespace += "" if namespace.endswith((":", "/", "#")) else "/"
     prefixes = _PREFIXES | {kind: f"{namespace}{kind}/" for kind in ("entity", "relation", "type")}
     head = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes.items())
     # The library parses a triple several times as fast as Python can hand it one.

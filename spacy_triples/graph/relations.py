@@ -5,23 +5,26 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from Stemmer import Stemmer
+from ..errors import TriplesError
 
 _BE = frozenset(("be", "am", "is", "are", "was", "were", "been", "being"))
 _AUXILIARIES = _BE | {"has", "have", "had", "do", "does", "did"}
 _FILLERS = frozenset(("a", "an", "the", "also", "then", "later", "now", "currently", "recently"))
-_NEGATIONS = {"n't": "not", "never": "not", "ca": "can", "wo": "will"}
+_NEGATIONS = {"never": "not", "ca": "can", "wo": "will"}
 # Irregular forms, and verbs that mean the same whatever their arguments.
 _ALIKE = (
     "buy bought acquire purchase",
     "founded founds founding co-founded cofounded establish",
-    "lead led head",
+    "lead led",
+    "meet met",
+    "run ran",
+    "go goes went gone",
     "live reside",
     "marry wed",
     "based headquartered",
     "located situated",
     "build built construct",
-    "write wrote written author",
+    "write wrote written",
     "say said",
     "sell sold",
     "make made",
@@ -35,25 +38,38 @@ _ALIKE = (
     "begin began begun",
     "have has had",
 )
-_stem = Stemmer("english").stemWord
+# After these, "by" gives an amount and not a doer.
+_CHANGES = "increase decrease reduce raise lower cut extend delay"
+
+
+def _stem(word: str) -> str:
+    """Without the ending of a tense. A stemmer would also join "officer" and "office"."""
+    bare = re.sub(r"(?<=\w\w)(?:ies|ied|y|ed|ing|es|e|(?<!s)s)$", "", word)
+    return re.sub(r"(\w)\1$", r"\1", bare)
+
+
 _HEADS = {_stem(word): group.split()[0] for group in _ALIKE for word in group.split()}
 
 
 @lru_cache(maxsize=1 << 16)
-def relation_key(phrase: str) -> tuple[str, bool]:
+def relation_key(phrase: str, is_typed: bool = False) -> tuple[str, bool]:
     """A key without tense or articles, and whether the phrase is a passive with "by".
 
     Negation, modal verbs and other passives stay distinct.
+    is_typed: A user typed it, and means a passive by "founded by". In a text, "passed by" is none.
     """
-    plain = phrase.casefold().replace("’", "'").replace("n't", " n't").replace("_", " ")
-    words = [_NEGATIONS.get(w, w) for w in re.findall(r"[\w'-]+", plain) if w not in _FILLERS]
+    plain = re.sub(r"n't|(?<=\bcan)not", " not", phrase.casefold().replace("’", "'"))
+    listed = re.findall(r"[\w'-]+", plain.replace("_", " "))
+    words = [_NEGATIONS.get(word, word) for word in listed if word not in _FILLERS]
     negation, words = ["not"] * ("not" in words), [word for word in words if word != "not"]
-    is_by = words[-1:] == ["by"] and len(words) > 1
-    kept = []
-    for word, following in zip(words[: -1 if is_by else None], [*words[1:], ""], strict=False):
+    is_by = len(words) > 1 and words[-1] == "by" and not words[-2].endswith(("s", "ing"))
+    is_by = is_by and (is_typed or not _BE.isdisjoint(words))
+    is_by = is_by and _stem(words[-2]) not in map(_stem, _CHANGES.split())
+    words, kept = words[: -1 if is_by else None], []
+    for word, following in zip(words, [*words[1:], ""], strict=False):
         if word in _BE:
             kept += [] if is_by or following.endswith("ing") else ["be"]
-        elif word not in _AUXILIARIES or not following:
+        elif word not in _AUXILIARIES or following in ("", "to"):
             # "found" is mostly of "find", but shares its stem with "founded".
             kept.append("find" if word == "found" else _HEADS.get(_stem(word), _stem(word)))
     return " ".join(negation + kept) or phrase, is_by
@@ -66,11 +82,15 @@ def name_relations(
 
     schema: The phrases of each of the user's relations. Others get their commonest phrase.
     """
-    named = {
-        key: (relation, is_by)
-        for relation, own in schema.items()
-        for key, is_by in map(relation_key, (relation, *own))
-    }
+    named: dict[str, tuple[str, bool]] = {}
+    for relation, own in schema.items():
+        for phrase in (relation, *own):
+            key, is_by = relation_key(phrase, phrase != relation)
+            if named.setdefault(key, (relation, is_by))[0] != relation:
+                raise TriplesError(
+                    f"{phrase!r} is given for {named[key][0]} and {relation}; keep one"
+                )
+            named.setdefault(relation_key(phrase)[0], (relation, False))
     found = {label: (label, False) for label in labels}
     mapped = [label for label in found if relation_key(label)[0] in named]
     for phrase in (*mapped, *(phrase for phrase, _ in phrases.most_common())):

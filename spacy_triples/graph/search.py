@@ -1,26 +1,33 @@
 """Finding edges by the words of their parts."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
 from ..annotation.mentions import UNSPACED
-from .names import name_key
+from ..annotation.names import name_key
 from .parts import Edge, Node
 from .relations import relation_key
 
+_DOUBTS = "not no may might can could will would should must refuse fail plan hope"
+_HEDGES = frozenset(relation_key(word)[0] for word in _DOUBTS.split())
+
 
 def search(
-    edges: Iterable[Edge], subject: str | None, relation: str | None, object_: str | None
+    edges: Iterable[Edge],
+    subject: str | None,
+    relation: str | None,
+    object_: str | None,
+    symmetric: Collection[str],
 ) -> list[Edge]:
     """A name fits a node if it is in any of its spellings, as whole words."""
     is_subject, is_object = _fits_node(subject), _fits_node(object_)
-    wanted, is_by = relation_key(relation or "")
+    wanted, is_by = relation_key(relation or "", True)
 
     @cache
     def is_swapped(label: str) -> bool | None:
         """None if it is another relation. Nobody who asks for "joined" wants "never joined"."""
-        key, is_own_by = relation_key(label)
+        key, is_own_by = relation_key(label, " " not in label)
         if not relation or label == relation:
             return False
         is_alike = _holds(key, wanted) and _hedges(key) == _hedges(wanted)
@@ -32,11 +39,13 @@ def search(
             first, second = (edge.object, edge.subject) if swap else (edge.subject, edge.object)
             if is_subject(first) and is_object(second):
                 found.append(_turned(edge, relation) if swap and relation else edge)
+            elif edge.relation in symmetric and is_subject(second) and is_object(first):
+                found.append(_turned(edge, edge.relation))
     return sorted(found, key=lambda edge: (-edge.count, -edge.score))
 
 
 def _hedges(key: str) -> set[str]:
-    return set(key.split()) & {"not", "may", "might", "can", "could", "will", "would", "should"}
+    return set(key.split()) & _HEDGES
 
 
 def _turned(edge: Edge, relation: str) -> Edge:

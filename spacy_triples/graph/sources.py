@@ -71,6 +71,8 @@ def _from_doc(item: Any) -> Record:
 
 def _read(file: Path, report: Report) -> Iterator[tuple[str, Any]]:
     suffix = file.suffix.lower()
+    if suffix in (".txt", ".md") and not file.with_suffix(".ann").exists():
+        raise TriplesError(f"{file}: this is raw text; run `extract` on it first")
     if suffix in (*JSON_SUFFIXES, ".parquet") or file == STANDARD_STREAM:
         rows = (
             read_table(file, _ALIAS_COLUMNS, report)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
+from ..annotation.names import name_key
 from ..annotation.records import Record
 from .rules import GAP
 
@@ -60,11 +61,6 @@ class Round(NamedTuple):
                 "round": self.number,
                 "pairs": own.pairs,
             }
-
-
-def name_key(name: str) -> str:
-    """What mentions and seeds are compared by."""
-    return " ".join(name.casefold().split()).removeprefix("the ").removesuffix("'s").strip(" .")
 
 
 def index_pairs(docs: Iterable[Doc]) -> dict[str, set[Pair]]:

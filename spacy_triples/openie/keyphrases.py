@@ -37,8 +37,10 @@ def _candidates(doc: Doc) -> Iterator[Span]:
 def _letter(token: Token) -> str:
     if token.text in "-/" and token.i and not (token.whitespace_ or token.nbor(-1).whitespace_):
         return "-"
-    if token.is_space or token.is_punct or token.is_currency or token.text in "%<>=+":
+    if not any(map(str.isalnum, token.text)):
         return " "
+    if token.is_digit and token.i and token.nbor(-1).pos_ in ("NOUN", "PROPN"):
+        return "a"
     if token.is_stop:
         return "x"
     return "v" if _is_modifier(token) else _LETTERS.get(token.pos_, "x")

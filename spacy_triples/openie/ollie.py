@@ -7,6 +7,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span, Token
 
 from .confidence import Candidate
+from .denial import is_asserted
 
 VERB, NOUN = "verb", "noun"
 # The object of "Ada, a pilot" is the noun that states the relation.
@@ -16,7 +17,6 @@ SUBJECTS = frozenset(("nsubj", "nsubjpass", "csubj", "csubjpass", "expl"))
 _AUXILIARIES = frozenset(("aux", "auxpass", "neg"))
 _PREPOSITIONS = frozenset(("prep", "agent", "dative"))
 _RELATIVES = frozenset(("who", "whom", "which", "that"))
-_UNSURE = frozenset(("if", "unless", "whether"))
 
 
 class Pattern(NamedTuple):
@@ -58,7 +58,7 @@ class Patterns:
                     labels, clues = self._objects[kind, path], [f"{kind} {path}", f"in {word.dep_}"]
                     state = _by_verb if kind == VERB else _by_noun
                     for found in state(word, phrase_of(subject, word), labels):
-                        if len(found.subject) and len(found.object):
+                        if len(found.subject) and len(found.object) and is_asserted(found):
                             yield found._replace(clues=[*clues, *found.clues])
                     break
 
@@ -86,7 +86,7 @@ def _by_verb(verb: Token, subject: Span, labels: set[str]) -> Iterator[Candidate
     helpers = _helpers(verb)
     parts = [c for c in verb.rights if c.dep_ in labels and not _is_relative(c)]
     parts = parts or [child for child in verb.lefts if child.dep_ == "ccomp" and "ccomp" in labels]
-    if not parts or parts[0].dep_ == "advcl" or not _is_asserted(verb):
+    if not parts or parts[0].dep_ == "advcl" or _is_infinitive(verb):
         return
     first, last = parts[0], parts[0]
     for part in parts[1:]:
@@ -105,12 +105,10 @@ def _by_verb(verb: Token, subject: Span, labels: set[str]) -> Iterator[Candidate
     yield Candidate(subject, sorted(words), object_, clues, "is" * passive)
 
 
-def _is_asserted(verb: Token) -> bool:
-    """Not in a question, a condition or an infinitive: "hopes to buy" does not say "buys"."""
+def _is_infinitive(verb: Token) -> bool:
+    """To say "hopes to buy" is not to say "buys"."""
     clause = [verb, verb.head] if verb.dep_ == "conj" else [verb]
-    marks = (child for word in clause for child in word.lefts)
-    is_open = any(child.lower_ in _UNSURE or child.tag_ == "TO" for child in marks)
-    return not is_open and verb.sent[-1].text != "?"
+    return any(child.tag_ == "TO" for word in clause for child in word.lefts)
 
 
 def _helpers(verb: Token) -> list[Token]:
@@ -125,7 +123,9 @@ def _helpers(verb: Token) -> list[Token]:
         shared = _helpers(head)
         return [] if is_contrast and any(word.dep_ == "neg" for word in shared) else shared
     previous = verb.doc[max(verb.i - 1, 0)]
-    return own + [previous] * (previous.dep_ == "advmod" and previous.head == verb)
+    if previous.dep_ != "advmod" or previous.head != verb or previous.lower_ == "only":
+        return own
+    return [*own, *(child for child in previous.lefts if child.dep_ == "neg"), previous]
 
 
 def _by_noun(noun: Token, subject: Span, labels: set[str]) -> Iterator[Candidate]:
@@ -171,7 +171,7 @@ def _trim(span: Span) -> Span:
             return (
                 sum(own.is_quote for own in span) % 2 == 1 or span[0].is_quote == span[-1].is_quote
             )
-        return token.is_space or token.tag_ in (",", ".", ":", "CC")
+        return token.is_space or (token.tag_ in (",", ".", ":", "CC") and token.lower_ != "neither")
 
     while len(span) and (is_loose(span[-1]) or span[-1].text in "(["):
         span = span[:-1]

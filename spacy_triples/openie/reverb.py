@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from spacy.tokens import Doc, Token
 
 from .confidence import Candidate
+from .denial import is_asserted
 
 # A letter per token, so that the method's patterns are regular expressions.
 _LETTERS = {
@@ -52,6 +53,9 @@ def find_reverb(doc: Doc) -> Iterator[Candidate]:
             continue
         subject, object_ = phrases[left], after.span() if after else phrases[right]
         before, between = letters[subject[1] : first], letters[last : object_[0]]
+        # After "and" or a lone comma, the nearest phrase is mostly the previous verb's object.
+        if before.strip("r") in ("c", ",c") or (before == "," and found[0][0] == "v"):
+            continue
         if "." in before + between or len(before) > _REACH or between.strip("r?"):
             continue
         clues = [
@@ -63,7 +67,13 @@ def find_reverb(doc: Doc) -> Iterator[Candidate]:
         subject_span, object_span = (
             doc[tokens[start].i : tokens[end - 1].i + 1] for start, end in (subject, object_)
         )
-        yield Candidate(subject_span, tokens[first : object_[0]], object_span, clues)
+        # "no longer", and "not only", which denies nothing.
+        start = first + {("no", "longer"): -1, ("not", "only"): 1}.get(
+            (tokens[first - 1].lower_, tokens[first].lower_), 0
+        )
+        candidate = Candidate(subject_span, tokens[start : object_[0]], object_span, clues)
+        if is_asserted(candidate):
+            yield candidate
 
 
 def _letter(token: Token) -> str:

@@ -37,10 +37,14 @@ class Rule(NamedTuple):
 def read_patterns(path: Path) -> Iterator[tuple[str, Record]]:
     """Each with its place. A line is a JSON object, or just a typed pattern."""
     lines = list(read_lines(path))
-    if any(line.lstrip().startswith(('{"', "[")) for line in lines):
-        return read_json_records(lines, str(path))
-    typed = ((number, line.strip()) for number, line in enumerate(lines, start=1))
-    return ((f"{path}, line {at}", {"pattern": text}) for at, text in typed if text)
+    if "".join(lines).lstrip().startswith("["):
+        yield from read_json_records(lines, str(path))
+        return
+    for number, line in enumerate(map(str.strip, lines), start=1):
+        if re.match(r"""\{\s*["']""", line):
+            yield from read_json_records([line], str(path), first_line=number)
+        elif line:
+            yield f"{path}, line {number}", {"pattern": line}
 
 
 class Rules:
@@ -52,9 +56,11 @@ class Rules:
         self._parses = DependencyMatcher(vocab, validate=True)
         self._rules: dict[int, Rule] = {}
         self.needs: set[str] = set()
+        self.entity_types: list[tuple[str, ...]] = []
 
     def add(self, entry: Record) -> None:
         """entry: Has "pattern", and may have "relation" and "score"."""
+        entry = {"relation" if k.lower() == "label" else k.lower(): v for k, v in entry.items()}
         pattern, relation, score = (
             entry.get("pattern"),
             entry.get("relation"),
@@ -123,6 +129,7 @@ class Rules:
         for at, piece in enumerate(pieces):
             yield from [_SPACE] if at else ()
             if isinstance(piece, Slot):
+                self.entity_types += [piece.types] if piece.types else []
                 types = {"IN": list(piece.types)} if piece.types else {"NOT_IN": [""]}
                 yield {"role": piece.role, "ENT_IOB": "B", _ENTITY: types}
                 yield {"role": piece.role, "ENT_IOB": "I", "OP": "*"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..annotation.storage import replace_triples
@@ -30,7 +30,15 @@ class OpenRules(JudgedPipe):
 
     def __call__(self, doc: Doc) -> Doc:
         require(doc, self.name, *self._needs)
-        triples = (found.scored(self._weights, self.name) for found in self._find(doc))
+        entities = {(entity.start, entity.end): entity for entity in doc.ents}
+
+        def typed(span: Span) -> Span:
+            return entities.get((span.start, span.end), span)
+
+        named = (
+            f._replace(subject=typed(f.subject), object=typed(f.object)) for f in self._find(doc)
+        )
+        triples = (found.scored(self._weights, self.name) for found in named)
         replace_triples(doc, self.name, (t for t in triples if t.score >= self.threshold))
         return doc
 

@@ -35,6 +35,11 @@ class TripleRuler(Pipe):
         self.patterns: list[Record] = []
         self._rules = Rules(self._nlp.vocab, self._nlp.make_doc)
 
+    @property
+    def entity_types(self) -> list[tuple[str, ...]]:
+        """For each slot that names any, the labels that fit it."""
+        return self._rules.entity_types
+
     def add_patterns(self, patterns: Iterable[str | Record]) -> None:
         """Each is a typed pattern, or an object with "pattern" and "relation"."""
         if isinstance(patterns, str | dict):

@@ -8,9 +8,9 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from ..annotation.names import tidy, type_key
 from ..errors import Report
 from ..graph.build import Graph
-from ..graph.names import tidy, type_key
 from ..graph.sentences import Sentences
 from ..graph.sources import read_records
 

@@ -21,10 +21,11 @@ def facts(graph):
         ("PERSON", "Ada Okafor; Okafor; Ada; Dr. Okafor; A. Okafor | Bob Ray"),
         ("PERSON", "John Smith | Mary Smith | Smith"),
         ("PERSON", "Tom Reyes | Mrs. Reyes | Mr. Reyes"),
+        ("PERSON", "Bill Hale | Mrs. Hale"),
         ("PERSON", "Ken Hale | Ken Hale Jr."),
         ("PERSON", "Ada B. Okafor | Ada C. Okafor"),
         ("PLACE", "New York | York"),
-        ("", "C++ | C | 1.5 | 15 | -1 | 1"),
+        ("", "C++ | C | 1.5 | 15 | -1 | 1 | .5 | 5 | .NET | net"),
     ],
 )
 def test_which_names_are_one_entity(type_, groups):
@@ -104,3 +105,32 @@ def test_bad_input_is_named(record):
         Graph(broken | {"clusters": [[[0, 99]]]})
     with pytest.raises(TriplesError, match="text 2: characters 0 to 3"):
         Graph([broken, broken | {"text": "Eve met Bob"}])
+
+
+@pytest.mark.parametrize(
+    "phrases",
+    [
+        ("passed", "passed by"),
+        ("increased", "was increased by"),
+        ("is an officer of", "is an office of"),
+        ("joined", "cannot join"),
+        ("joined", "refused to join"),
+        ("works for", "no longer works for"),
+    ],
+)
+def test_other_relations_stay_apart(record, phrases):
+    graph = Graph(record(f"[A|] {phrase} [B|]", (0, phrase, 1)) for phrase in phrases)
+    assert facts(graph) == [("A", phrase, "B", 1) for phrase in phrases]
+    assert not graph.search("B")
+
+
+def test_related_firms_and_descriptions_stay_apart(record):
+    text = "[Bolt AG|ORG] owns [Bolt Corp|ORG] and [the plant|]"
+    graph = Graph([record(text, (0, "owns", 1), (0, "owns", 2))] * 2, symmetric="Owns")
+    assert [node.name for node in graph.nodes] == [
+        "Bolt AG",
+        "Bolt Corp",
+        "the plant",
+        "the plant (2)",
+    ]
+    assert [edge.object.name for edge in graph.search("plant")] == ["Bolt AG"] * 2

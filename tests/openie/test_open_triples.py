@@ -124,3 +124,10 @@ def test_inspec_finds_its_texts(tmp_path):
     (doc,) = formats.read(references, report=(report := Report()))
     assert (doc.text, other_keys(doc)["keywords"]) == ("Title\n\nThe solar wind.", ["solar wind"])
     assert report.counts.total() == 1
+
+
+@pytest.mark.parametrize("name", ["reverb", "ollie"])
+@pytest.mark.parametrize("opening", ["If/IN/2/mark", "Neither/CC/1/preconj", "Not/RB/1/neg"])
+def test_what_the_sentence_takes_back_is_left_out(blank, name, opening):
+    doc = parsed(blank.vocab, f"{opening} Ada/NNP/2/nsubj joined/VBD/2/ROOT Acme/NNP/2/dobj")
+    assert not [t for t in blank.create_pipe(name)(doc)._.triples if t.subject.text == "Ada"]

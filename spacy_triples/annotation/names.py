@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ..annotation.entity_types import synonyms
+from .entity_types import synonyms
 
 PERSON = "PERSON"
 _PRONOUNS = frozenset((
@@ -20,7 +20,7 @@ _LEGAL_FORM = re.compile(
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _POSSESSIVE = re.compile(r" ?'s?$")
-_MARKS = re.compile(r"(?<!\d)[.,]|[.,](?!\d)|['\"`“”]")
+_MARKS = re.compile(r"(?!^)(?:(?<!\d)[.,]|[.,](?!\d))|['\"`“”]")
 _BREAKS = re.compile(r"(?<=\w) ?[-–] ?(?=\w)")
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f\ufffe\uffff]+")
 
@@ -45,6 +45,8 @@ def type_key(label: str) -> str:
 @lru_cache(maxsize=1 << 18)
 def name_key(text: str, type_: str = "") -> str:
     """Without case, accents, punctuation, a leading "the", a possessive or a firm's legal form."""
+    if not any(map(str.isalpha, text)):
+        return text.strip()
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("’", "'")
     words = _BREAKS.sub(" ", _MARKS.sub("", _POSSESSIVE.sub("", plain.strip()))).split()
     key = " ".join("&" if word == "and" else word for word in words).removeprefix("the ")
