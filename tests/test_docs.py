@@ -60,7 +60,8 @@ def shell(cli, tiny_encoder, models):
                     rest += [f"--set=model={models['nli']}", f"--set=entity_model={models['ner']}"]
                 elif "answer_reader" in rest:
                     rest += [f"--set=model={models['qa']}"]
-                rest += ["--no-optimize"] * (command == "assemble")
+                # The int8 step is slow, and has tests of its own.
+                rest += ["--no-optimize"] * (command in ("train", "distill", "assemble"))
                 code, _, err = cli(command, *rest)
                 assert code == 0, err
             case ["python", "-m", "spacy", command, *rest]:

@@ -55,7 +55,7 @@ class _Logits(torch.nn.Module):
 
 
 def load_pretrained(
-    name: str, settings: Mapping[str, Any], task: Task | None
+    name: str, settings: Mapping[str, Any], task: Task | None = None
 ) -> tuple[Any, PieceSplitter]:
     """Fetch an encoder and its tokenizer. `settings` override its Hugging Face config."""
     with _loading(name):

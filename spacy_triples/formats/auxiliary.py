@@ -14,13 +14,15 @@ from ..annotation.schema import Mention
 from ..errors import Report, TriplesError
 from .files import read_lines
 from .jsonl import read_json_records
-from .names import JSON_SUFFIXES
+from .names import JSON_SUFFIXES, TABLE_SUFFIXES
+from .tables import WantedColumns, has_columns, read_table
 
 _FIRST, _SECOND = ("sentence1", "sentence_a", "premise"), ("sentence2", "sentence_b", "hypothesis")
 _TARGETS = {
     "similarity": ("score", "relatedness_score", "labels", "label"),
     "entailment": ("gold_label", "entailment_judgment", "label"),
 }
+_WANTED = WantedColumns(lambda names: any(name.casefold() in _FIRST for name in names), "")
 
 
 class SentencePair(NamedTuple):
@@ -47,7 +49,7 @@ def read_pairs(path: Path, task: str, report: Report) -> Iterator[SentencePair]:
             report.note(f"dropped {task} pairs that lack a sentence or a label")
         else:
             value = _score(target, report.place) if task == "similarity" else target
-            yield SentencePair(str(first), str(second), value)
+            yield SentencePair(str(first).strip(), str(second).strip(), value)
 
 
 def read_tagged(path: Path) -> Iterator[tuple[str, list[Mention]]]:
@@ -93,6 +95,13 @@ def _score(text: str, place: str) -> float:
 def _rows(path: Path, plain_header: list[str]) -> Iterator[tuple[str, Record]]:
     if path.suffix.lower() in JSON_SUFFIXES:
         yield from read_json_records(read_lines(path), str(path))
+        return
+    if (
+        path.suffix.lower() != ".tsv"
+        and path.suffix.lower() in TABLE_SUFFIXES
+        and has_columns(path, _WANTED)
+    ):
+        yield from read_table(path, _WANTED, Report())
         return
     # Tab-separated corpora leave their quotes unbalanced, and CSV's rules would merge their rows.
     style: Any = {"delimiter": "\t", "quoting": csv.QUOTE_NONE}

@@ -36,7 +36,7 @@ def test_optimize_finds_its_dev_data_and_keeps_other_files(cli, trained_path, tm
     assert "--overwrite" in cli("optimize", trained_path, "-o", tmp_path)[2]
     code, out, err = cli("optimize", trained_path, "-o", tmp_path, "--overwrite")
     assert (code, out) == (0, "")
-    assert "int8. Strict F1 on dev: 100.0 before, 100.0 now" in err
+    assert "int8. On dev, strict F1 was 100.0 and is 100.0 now" in err
     assert spacy.load(tmp_path).meta["optimization"]["precision"] == "int8"
     assert (tmp_path / "notes.txt").read_text() == "mine"
 

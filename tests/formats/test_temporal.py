@@ -110,6 +110,7 @@ def test_bad_xml_is_named(tmp_path, content, message):
     ("name", "content"),
     [
         ("plain.csv", '"a, ""b",c,4\n'),
+        ("named.csv", 'Title\nSentence1;sentence2;score\n"a, ""b"; c;4\n'),
         ("named.tsv", 'id\tSentence_A\tsentence_B\tscore\r\n1\ta, "b\tc\t4.0\r\n\r\n'),
         ("klue.json", '[{"sentence1": "a, \\"b", "sentence2": "c", "labels": {"label": 4}}]'),
     ],
