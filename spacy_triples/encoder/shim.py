@@ -31,6 +31,10 @@ _TRAINING_BATCH = 2048
 # Past this many pieces in a training step, passes are run again instead of kept in memory.
 _MAX_KEPT = 8192
 
+# How much of the activations' range SmoothQuant moves into the weights. On bert-base, NNCF's 0.95
+# leaves the vectors further from float32, and its bias correction brings them no closer.
+# The default reader's logits stay closer with less.
+_SMOOTHING, _READER_SMOOTHING = 0.85, 0.6
 _restoring = threading.Lock()
 
 
@@ -125,7 +129,8 @@ class EncoderShim(ModuleShim):
         self._graph = None
         if precision is not None:
             module = self.module if self._device.type == "cpu" else copy.deepcopy(self.module).cpu()
-            self._graph = export_graph(module, precision, samples)
+            smoothing = _READER_SMOOTHING if self.task == "answers" else _SMOOTHING
+            self._graph = export_graph(module, precision, samples, smoothing)
         self.precision = precision
 
     def to_device(self, device_type: str, device_id: int) -> None:

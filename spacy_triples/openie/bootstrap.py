@@ -136,9 +136,9 @@ def bootstrap(
             ranked.append(Ranked(pattern, support[pattern], wrong, len(pairs)))
         added, new = list[Ranked](), set[Pair]()
         for best in sorted(ranked, key=lambda r: (-r.merit, len(r.pattern), r.pattern)):
-            # In the first round, a pattern that only the seeds fit is still worth keeping.
-            is_useful = gains[best.pattern] - new or (number == 1 and not added)
-            if len(added) < top_k and is_useful and best.confidence >= _MIN_CONFIDENCE:
+            # The first pattern needs only its seeds: so few cannot make any pattern look sure.
+            is_good = gains[best.pattern] - new and best.confidence >= _MIN_CONFIDENCE
+            if len(added) < top_k and (is_good or (number == 1 and not added)):
                 added.append(best)
                 new |= gains[best.pattern]
         own |= new

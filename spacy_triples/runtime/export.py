@@ -14,10 +14,6 @@ from ..batching import Ints
 from ._openvino import import_nncf, import_openvino
 from .graph import Graph, Precision
 
-# How much of the activations' range SmoothQuant moves into the weights. On bert-base, NNCF's 0.95
-# leaves the vectors further from float32, and its bias correction brings them no closer.
-_SMOOTHING = 0.85
-
 
 class _LastLayer(torch.nn.Module):
     def __init__(self, encoder: torch.nn.Module) -> None:
@@ -28,7 +24,9 @@ class _LastLayer(torch.nn.Module):
         return self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
 
 
-def export_graph(encoder: torch.nn.Module, precision: Precision, samples: Sequence[Ints]) -> Graph:
+def export_graph(
+    encoder: torch.nn.Module, precision: Precision, samples: Sequence[Ints], smoothing: float
+) -> Graph:
     """Convert a Hugging Face encoder that is on the CPU.
 
     samples: Piece ids of typical inputs, from which int8 takes its ranges.
@@ -41,19 +39,19 @@ def export_graph(encoder: torch.nn.Module, precision: Precision, samples: Sequen
     )
     model = openvino.convert_model(program)
     if precision == "int8":
-        model = _quantize(model, samples)
+        model = _quantize(model, samples, smoothing)
     with TemporaryDirectory() as folder:
         path = Path(folder, "encoder.xml")
         openvino.save_model(model, path, compress_to_fp16=precision == "float")
         return Graph(path.read_bytes(), path.with_suffix(".bin").read_bytes(), precision)
 
 
-def _quantize(model: Any, samples: Sequence[Ints]) -> Any:
+def _quantize(model: Any, samples: Sequence[Ints], smoothing: float) -> Any:
     nncf = import_nncf()
     inputs = [[ids[None], np.ones_like(ids[None])] for ids in samples]
     settings = nncf.AdvancedQuantizationParameters(
         disable_bias_correction=True,
-        smooth_quant_alphas=nncf.AdvancedSmoothQuantParameters(matmul=_SMOOTHING),
+        smooth_quant_alphas=nncf.AdvancedSmoothQuantParameters(matmul=smoothing),
     )
     # NNCF draws its progress bars on standard output.
     with redirect_stdout(sys.stderr):
