@@ -46,7 +46,10 @@ def test_the_pipeline_loads_offline_and_without_pickle(run_installed):
     lines = run_installed("""
 import spacy
 sys.addaudithook(lambda event, arguments: event == "pickle.find_class" and print(arguments))
-print(*spacy.load("en_epre")("Ada joined Acme.")._.triples[0])
+nlp = spacy.load("en_epre")
+print(*nlp("Ada joined Acme.")._.triples[0])
+nlp.create_pipe("ollie")
+assert "works_for" in sys.modules["spacy_triples"].render(nlp("Ada joined Acme."))
 print(sys.modules["spacy_triples"].__file__)
 """)
     assert lines == ["Ada works_for Acme", "SITE/spacy_triples/__init__.py"]
