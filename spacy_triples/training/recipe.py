@@ -128,7 +128,7 @@ def make_config(recipe: Recipe) -> Config:
     training |= schedule(recipe.steps or min(max(suited, _MIN_STEPS), plan.max_steps))
     # A patience below a chosen frequency would keep the untrained model.
     frequency = recipe.settings.get("training.eval_frequency", training["eval_frequency"])
-    is_patient = is_paper or recipe.settings.get("training.batcher.sequential")
+    is_patient = recipe.preset != "fast" or recipe.settings.get("training.batcher.sequential")
     training["patience"] = 0 if is_patient else _PATIENCE * frequency
     if method not in _SELF_JUDGED:
         # Entities are learnt first, so counting them keeps an early stop from coming too early.
