@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from .entity_types import synonyms
+from .schema import UNTYPED
 
 PERSON = "PERSON"
 _PRONOUNS = frozenset((
@@ -39,7 +40,7 @@ def is_pronoun(text: str) -> bool:
 def type_key(label: str) -> str:
     """One label for the synonyms of common schemes; empty for an unknown type."""
     own, *others = synonyms(label)
-    return "" if own == "ENTITY" else (*others, own)[0]
+    return "" if own == UNTYPED else (*others, own)[0]
 
 
 @lru_cache(maxsize=1 << 18)
@@ -49,5 +50,7 @@ def name_key(text: str, type_: str = "") -> str:
         return text.strip()
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("’", "'")
     words = _BREAKS.sub(" ", _MARKS.sub("", _POSSESSIVE.sub("", plain.strip()))).split()
-    key = " ".join("&" if word == "and" else word for word in words).removeprefix("the ")
+    key = " ".join("&" if word == "and" else word for word in words)
+    # The Who are not the WHO.
+    key = key if is_pronoun(text.partition(" ")[2]) else key.removeprefix("the ")
     return (_LEGAL_FORM.sub("", key) if type_ in ("ORG", "") else key) or plain

@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 lazy from spacy.tokens import Doc
@@ -92,7 +93,7 @@ def read_links(
         stated = triple.get("predicate")
         predicate = None if stated is None else _mention(text, stated, "", report, '"predicate"')
         source = expect(triple.get("source") or "", str, '"source"')
-        link = Link(subject, relation, object_, _score(triple), source, predicate)
+        link = Link(subject, relation, object_, read_score(triple), source, predicate)
         if link in links:
             report.note("repeated triples, kept once")
         links[link] = None
@@ -103,11 +104,17 @@ def only_related[T: (Link, Triple)](links: Iterable[T], report: Report) -> list[
     """Leave out the links whose label says that two entities are not related."""
     kept = []
     for link in links:
-        if re.sub(r"[\s_/-]", "", link.relation).casefold() in _NO_RELATION:
+        if says_unrelated(link.relation):
             report.note(f"links labelled {link.relation!r}, taken as pairs that are not related")
         else:
             kept.append(link)
     return kept
+
+
+@lru_cache(maxsize=1024)
+def says_unrelated(label: str) -> bool:
+    """Whether it is a spelling of "no relation"."""
+    return re.sub(r"[\s_/-]", "", label).casefold() in _NO_RELATION
 
 
 def _relation(triple: Mapping[str, Any]) -> str:
@@ -140,8 +147,9 @@ def _as_object(triple: Any) -> dict[str, Any]:
     return triple
 
 
-def _score(triple: Mapping[str, Any]) -> float:
-    score = triple.get("score")
+def read_score(item: Mapping[str, Any]) -> float:
+    """The "score" of a triple or a pattern; 1 if it has none."""
+    score = item.get("score")
     if score is None:
         return 1.0
     if not isinstance(score, int | float) or not 0 <= score <= 1:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from ..annotation.records import Record, doc_to_record, has_other_gold, record_to_doc
 from ..annotation.storage import has_triples_set
 from ..errors import Report, TriplesError, located
-from . import cpie, inspec
+from . import cpie, inspec, triple_rows
 from .annotators import LatestAnnotations
 from .brat import partner, read_brat
 from .docbin import read_docbin, write_docbin
@@ -26,9 +26,8 @@ from .names import JSON_SUFFIXES, SUFFIXES, TABLE_SUFFIXES, Format
 from .open_ie import detect_open_ie, read_carb, read_oie2016
 from .tables import has_columns
 from .timeml import read_timeml
-from .triple_rows import read_triple_rows
 
-_READERS = {"brat": read_brat, "cpie": cpie.read_cpie, "table": read_triple_rows}
+_READERS = {"brat": read_brat, "cpie": cpie.read_cpie, "table": triple_rows.read_triple_rows}
 _READERS |= {"timeml": read_timeml, "i2b2": read_i2b2}
 _READERS |= {"oie2016": read_oie2016, "carb": read_carb, "inspec": inspec.read_inspec}
 _XML_ROOTS = {b"<TimeML": "timeml", b"<ClinicalNarrativeTemporalAnnotation": "i2b2"}
@@ -67,6 +66,11 @@ def write_docs(docs: Iterable[Doc], path: Path) -> None:
         else:
             with partial.open("wb") as output:
                 output.writelines(format_record(doc_to_record(doc)) for doc in docs)
+
+
+def is_raw_text(path: Path) -> bool:
+    """Whether a text file is in no format of annotations."""
+    return _detect(path) in ("table", "xml") and not has_columns(path, triple_rows.WANTED)
 
 
 def _detect(path: Path) -> str:

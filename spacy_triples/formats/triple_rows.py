@@ -32,7 +32,7 @@ def _names_a_triple(header: Iterable[str]) -> bool:
     return {"text", *_TRIPLE} <= _columns(tuple(header)).keys()
 
 
-_WANTED = WantedColumns(
+WANTED = WantedColumns(
     _names_a_triple,
     'found neither JSON nor a table whose header names "text", "subject", "relation" and "object"; '
     "add that header, or export from your annotation tool as JSON",
@@ -43,11 +43,11 @@ def read_triple_rows(path: Path, report: Report) -> Iterator[tuple[str, Record]]
     """One record per text, wherever its rows stand."""
     records: dict[str, tuple[str, Record]] = {}
     text = None
-    for place, row in read_table(path, _WANTED, report):
+    for place, row in read_table(path, WANTED, report):
         report.place = place
         with located(place):
-            if not _WANTED.found_in(list(row)):
-                raise TriplesError(_WANTED.complaint)
+            if not WANTED.found_in(list(row)):
+                raise TriplesError(WANTED.complaint)
             taken = ((key, row.pop(name)) for key, name in _columns(tuple(row)).items())
             cells = {key: "" if cell is None else str(cell) for key, cell in taken}
             if cells["text"].strip():

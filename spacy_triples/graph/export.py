@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from ..errors import TriplesError
 lazy from ..formats.files import replacing
-lazy from .networks import write_graphml
+lazy from .graphml import write_graphml
 lazy from .parts import Edge, Node
 lazy from .rdf import write_rdf
 lazy from .tabular import write_csv, write_neo4j, write_parquet

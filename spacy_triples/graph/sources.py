@@ -10,16 +10,14 @@ from typing import Any
 lazy import spacy
 lazy from spacy.language import Language
 
-from ..annotation.schema import expect
+from ..annotation.schema import expect, says_unrelated
 from ..errors import Report, TriplesError, located
 from ..formats.files import STANDARD_STREAM, list_files, name_of, read_lines
 from ..formats.jsonl import read_json_records
 from ..formats.names import JSON_SUFFIXES, SUFFIXES
 from ..formats.tables import WantedColumns, read_table
-lazy from ..annotation.records import doc_to_record, record_to_doc
-lazy from ..formats.annotations import read_docs
-
-type Record = dict[str, Any]
+lazy from ..annotation.records import Record, doc_to_record, record_to_doc
+lazy from ..formats.annotations import is_raw_text, read_docs
 
 _ALIAS_COLUMNS = WantedColumns(
     lambda names: {"alias", "name"} <= set(map(str.casefold, names)),
@@ -71,7 +69,7 @@ def _from_doc(item: Any) -> Record:
 
 def _read(file: Path, report: Report) -> Iterator[tuple[str, Any]]:
     suffix = file.suffix.lower()
-    if suffix in (".txt", ".md") and not file.with_suffix(".ann").exists():
+    if suffix in (".txt", ".md") and is_raw_text(file):
         raise TriplesError(f"{file}: this is raw text; run `extract` on it first")
     if suffix in (*JSON_SUFFIXES, ".parquet") or file == STANDARD_STREAM:
         rows = (
@@ -96,16 +94,18 @@ def _is_plain(record: Record) -> bool:
         text, spans = record["text"], list(record.get("entities") or ())
         for triple in record["triples"]:
             spans += triple["subject"], triple["object"]
-            if not (0 <= triple["score"] <= 1 and triple["relation"].strip()):
+            relation = triple["relation"]
+            if not (0 <= triple["score"] <= 1 and relation.strip()) or says_unrelated(relation):
                 return False
-        return isinstance(text, str) and all(
-            span["start"] >= 0
-            and span["end"] <= len(text)
-            and text[span["start"] : span["end"]] == span["text"]
-            and span["text"].strip()
-            and isinstance(span["label"], str)
-            for span in spans
-        )
+        for span in spans:
+            start, end, words = span["start"], span["end"], span["text"]
+            if not (0 <= start == end - len(words) and text.startswith(words, start)):
+                return False
+            if not (
+                type(end) is int and words.strip() == words != "" and type(span["label"]) is str
+            ):
+                return False
+        return isinstance(text, str)
     except KeyError, TypeError, AttributeError:
         return False
 

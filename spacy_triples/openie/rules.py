@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..annotation.records import Record
-from ..annotation.schema import expect
+from ..annotation.schema import expect, read_score
 from ..errors import TriplesError
 from ..formats.files import read_lines
 from ..formats.jsonl import read_json_records
@@ -61,13 +61,7 @@ class Rules:
     def add(self, entry: Record) -> None:
         """entry: Has "pattern", and may have "relation" and "score"."""
         entry = {"relation" if k.lower() == "label" else k.lower(): v for k, v in entry.items()}
-        pattern, relation, score = (
-            entry.get("pattern"),
-            entry.get("relation"),
-            entry.get("score", 1),
-        )
-        if not isinstance(score, int | float) or not 0 <= score <= 1:
-            raise TriplesError(f'"score" must be a number from 0 to 1, but is {score!r}')
+        pattern, relation, score = entry.get("pattern"), entry.get("relation"), read_score(entry)
         whole = frozenset(ROLES if isinstance(pattern, str) else ())
         if isinstance(pattern, str):
             words = (part for part in split_slots(pattern) if isinstance(part, str))
@@ -91,7 +85,7 @@ class Rules:
             raise TriplesError(
                 f"spaCy cannot use the pattern: {' '.join(str(error).split())}"
             ) from None
-        self._rules[name] = Rule(relation, float(score), roles, whole)
+        self._rules[name] = Rule(relation, score, roles, whole)
         used = {str(key).upper() for item in items for key in item.get("RIGHT_ATTRS", item)}
         used |= {"DEP"} if is_parse else set()
         self.needs |= used & {"TAG", "POS", "DEP"} | ({"ENT_IOB"} if _ENTITY in used else set())

@@ -17,6 +17,7 @@ def facts(graph):
         ("ORG", "Acme Inc.; ACME; Acme’s; the Acme Corporation | Acme Foods"),
         ("ORG", "O'Neil & Co; O’Neil and Co. | O'Neil"),
         ("ORG", "World Health Organization; WHO; W.H.O. | WTO"),
+        ("ORG", "WHO; the WHO | The Who; the Who"),
         ("ORG", "Bolt Group; Bolt | 华为技术有限公司; 华为技术"),
         ("PERSON", "Ada Okafor; Okafor; Ada; Dr. Okafor; A. Okafor | Bob Ray"),
         ("PERSON", "John Smith | Mary Smith | Smith"),
@@ -134,3 +135,26 @@ def test_related_firms_and_descriptions_stay_apart(record):
         "the plant (2)",
     ]
     assert [edge.object.name for edge in graph.search("plant")] == ["Bolt AG"] * 2
+
+
+def test_a_name_is_not_the_word_that_it_looks_like(record):
+    graph = Graph([
+        record("[Turkey|] exports [turkey|]", (0, "exports", 1)),
+        record("[Cats|] eat [apple|]", (0, "eat", 1)),
+        record("Some [cats|] work at [Apple|]", (0, "at", 1)),
+    ])  # fmt: skip
+    assert [node.name for node in graph.nodes] == ["Turkey", "turkey", "Cats", "apple", "Apple"]
+
+
+def test_a_pair_labelled_as_unrelated_is_no_edge(record):
+    graph = Graph(record("[Ada|A] met [Bob|A]", (0, "met", 1), (1, "No_Relation", 0)))
+    assert facts(graph) == [("Ada", "met", "Bob", 1)]
+    assert graph.report.counts.total() == 1
+
+
+def test_a_text_file_is_read_if_it_holds_annotations(tmp_path):
+    (file := tmp_path / "t.txt").write_text("Ada met Bob.\n")
+    with pytest.raises(TriplesError, match="run `extract`"):
+        Graph(file)
+    file.write_text("text\tsubject\trelation\tobject\nAda met Bob.\tAda\tmet\tBob\n")
+    assert facts(Graph(file)) == [("Ada", "met", "Bob", 1)]
