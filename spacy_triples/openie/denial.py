@@ -9,6 +9,8 @@ _DENIALS = frozenset((
     "denies", "denied", "whether",
 ))  # fmt: skip
 _CONDITIONS = frozenset(("if", "unless"))
+# A question, or the opening of a condition without "if".
+_UNREAL = frozenset(("?", "Had", "Should", "Were"))
 # A denial before one of these belongs to another clause.
 _BREAKS = frozenset((",", ";", ":", "but", "because", "although", "while", "when", "until"))
 _REACH = 60
@@ -25,7 +27,7 @@ def is_asserted(found: Candidate) -> bool:
     # As in "Had Ada joined Acme" and "Not all birds fly".
     if first < subject.start < last or _is_denial(subject[-1]):
         return False
-    if any(token.lower_ in _CONDITIONS or token.text == "?" for token in others):
+    if any(token.lower_ in _CONDITIONS or token.text in _UNREAL for token in others):
         return False
     if subject.start and subject.start - 1 not in own and _is_denial(doc[subject.start - 1]):
         return False

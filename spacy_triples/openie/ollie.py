@@ -161,8 +161,9 @@ def _end(head: Token, without: Token) -> int:
 
 
 def _is_name(token: Token) -> bool:
-    """As in "Dayton, Ohio"."""
-    return token.pos_ == "PROPN" == token.head.pos_ and not token.n_rights
+    """As in "Dayton, Ohio", or in "Ada, Bob and Eve" if the parser took that for an apposition."""
+    is_listed = all(child.dep_ in ("cc", "conj") for child in token.rights)
+    return token.pos_ == "PROPN" == token.head.pos_ and is_listed
 
 
 def _trim(span: Span) -> Span:

@@ -43,6 +43,11 @@ def test_four_plain_sentences(blank, name):
     [
         (RELATIVE, [("Ada", "joined", "Acme"), ("Ada", "left", "York")]),
         (
+            "Ada/NNP/5/nsubj ,/,/0/punct Bob/NNP/0/appos and/CC/2/cc Eve/NNP/2/conj "
+            "founded/VBD/5/ROOT Acme/NNP/5/dobj",
+            [("Ada , Bob and Eve", "founded", "Acme")],
+        ),
+        (
             "Ada/NNP/1/nsubj hopes/VBZ/1/ROOT to/TO/3/aux buy/VB/1/xcomp Acme/NNP/3/dobj",
             [("Ada", "hopes", "to buy Acme")],
         ),
@@ -127,7 +132,9 @@ def test_inspec_finds_its_texts(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["reverb", "ollie"])
-@pytest.mark.parametrize("opening", ["If/IN/2/mark", "Neither/CC/1/preconj", "Not/RB/1/neg"])
+@pytest.mark.parametrize(
+    "opening", ["If/IN/2/mark", "Had/VBD/2/aux", "Neither/CC/1/preconj", "Not/RB/1/neg"]
+)
 def test_what_the_sentence_takes_back_is_left_out(blank, name, opening):
     doc = parsed(blank.vocab, f"{opening} Ada/NNP/2/nsubj joined/VBD/2/ROOT Acme/NNP/2/dobj")
     assert not [t for t in blank.create_pipe(name)(doc)._.triples if t.subject.text == "Ada"]
