@@ -15,6 +15,11 @@ CHECKPOINTS = ".checkpoints"
 _WITHOUT_TRIPLES = frozenset(("tlink_c", "keyphrase_extractor"))
 
 
+def extractors_of(nlp: Language) -> list[Any]:
+    """The components that write triples."""
+    return [p for name, p in nlp.pipeline if "doc._.triples" in nlp.get_pipe_meta(name).assigns]
+
+
 def load_any(model: str, gpu_id: int = -1) -> Language:
     """Any spaCy pipeline."""
     use_gpu(gpu_id)
@@ -41,9 +46,7 @@ def load_pipeline(model: str, gpu_id: int = -1, threshold: float | None = None) 
     if threshold is not None and not 0 < threshold < 1:
         raise TriplesError(f"--threshold must lie between 0 and 1, not at {threshold}")
     nlp = load_any(model, gpu_id)
-    extractors: list[Any] = [
-        pipe for name, pipe in nlp.pipeline if "doc._.triples" in nlp.get_pipe_meta(name).assigns
-    ]
+    extractors = extractors_of(nlp)
     if not extractors and _WITHOUT_TRIPLES.isdisjoint(nlp.pipe_factories.values()):
         raise TriplesError(f"{model!r} has no component that finds triples: {nlp.pipe_names}")
     for extractor in extractors if threshold else ():

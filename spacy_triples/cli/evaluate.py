@@ -23,7 +23,7 @@ from ._shared import (
 lazy from ..formats.files import replacing
 lazy from ..loading import CHECKPOINTS, load_pipeline
 lazy from ..scoring.assessment import assess_triples
-lazy from ..scoring.matching import compare
+lazy from ..scoring.matching import compare, foreign_types
 lazy from ..scoring.mistakes import describe_mistakes
 lazy from ..scoring.predictions import pair_predictions
 lazy from ..training.corpus import own_judge
@@ -61,6 +61,11 @@ def evaluate(
             raise TriplesError(f"--errors needs triples of fixed relations; drop it for {model}")
         assessment = assess(nlp, list(read_data(nlp, data, format)), symmetric or ())
     scores = assessment.scores
+    if assessment.comparisons and (foreign := foreign_types(assessment.comparisons)):
+        say(
+            f"The gold has no entity of the types {', '.join(foreign)}, so strict counts those as "
+            f"wrong; if it has them under other names, read boundaries"
+        )
     print(json.dumps(scores, indent=2, ensure_ascii=False) if as_json else assessment.format())
     if errors:
         with replacing(errors) as partial, partial.open("w", encoding="utf-8") as file:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from typer import Option
@@ -35,7 +36,8 @@ def search(
     graph = Graph(triples, threshold=threshold, **merging_options(aliases, relations, symmetric))
     say_report(graph.report)
     edges = graph.search(subject, relation, object_)
-    ranked = Counter(edge.to_row()[count] for edge in edges).most_common() if count else []
+    name_of = attrgetter(count if count == "relation" else f"{count}.name")
+    ranked = Counter(map(name_of, edges)).most_common() if count else []
     for name, facts in ranked[: limit or None]:
         row = {count: name, "facts": facts}
         print(json.dumps(row, ensure_ascii=False) if as_json else f"{facts:>6}  {name}")

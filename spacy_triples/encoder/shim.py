@@ -5,6 +5,7 @@ import json
 import threading
 from collections import deque
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -33,8 +34,7 @@ _MAX_KEPT = 8192
 
 # How much of the activations' range SmoothQuant moves into the weights. On bert-base, NNCF's 0.95
 # leaves the vectors further from float32, and its bias correction brings them no closer.
-# The default reader's logits stay closer with less.
-_SMOOTHING, _READER_SMOOTHING = 0.85, 0.6
+SMOOTHING = 0.85
 _restoring = threading.Lock()
 
 
@@ -80,7 +80,7 @@ class EncoderShim(ModuleShim):
                 self._weights = b""
         return self._model
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         """The names of a task's logits."""
         named = json.loads(self._config)["id2label"]
@@ -124,12 +124,16 @@ class EncoderShim(ModuleShim):
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self._device)
 
-    def optimize(self, precision: Precision | None, samples: Sequence[Ints] = ()) -> None:
+    def optimize(
+        self,
+        precision: Precision | None,
+        samples: Sequence[Ints] = (),
+        smoothing: float = SMOOTHING,
+    ) -> None:
         """Build the graph in that precision, or with None go back to torch alone."""
         self._graph = None
         if precision is not None:
             module = self.module if self._device.type == "cpu" else copy.deepcopy(self.module).cpu()
-            smoothing = _READER_SMOOTHING if self.task == "answers" else _SMOOTHING
             self._graph = export_graph(module, precision, samples, smoothing)
         self.precision = precision
 
@@ -163,6 +167,7 @@ class EncoderShim(ModuleShim):
             self._model = None
             self._config, self._weights = saved["config"], saved["weights"]
             self.width = saved["width"]
+            vars(self).pop("labels", None)
             self.splitter = PieceSplitter(*saved["tokenizer"])
             self._graph = saved["graph"] and Graph(*saved["graph"])
             self.precision = self._graph.precision if self._graph else None

@@ -13,13 +13,15 @@ from spacy.training import Example
 from ..batching import Ints
 from ..decoding.table import Floats
 from ..encoder.pretrained import Task
-from ..encoder.shim import EncoderShim
+from ..encoder.shim import SMOOTHING, EncoderShim
 
 _FILE = "models"
 
 
 class PretrainedPipe(Pipe):
     """Fetches a model when it is first needed, and is saved with its weights."""
+
+    _smoothing = SMOOTHING
 
     def __init__(self, name: str, models: Mapping[Task, str]) -> None:
         self.name, self._names = name, dict(models)
@@ -37,7 +39,7 @@ class PretrainedPipe(Pipe):
     def optimize(self) -> None:
         """Make the models run as int8 on a CPU, with ranges from sample texts of ours."""
         for task in self._shims:
-            self._shim(task).optimize("int8", self._samples(task))
+            self._shim(task).optimize("int8", self._samples(task), self._smoothing)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """The models, which are fetched now if they never were."""

@@ -41,6 +41,9 @@ class _Chunk(NamedTuple):
 class AnswerReader(PretrainedPipe):
     """threshold: The lowest score of an answer."""
 
+    # The default reader's int8 logits stay closer to float32 with less.
+    _smoothing = 0.6
+
     def __init__(self, name: str, *, threshold: float, model: str) -> None:
         super().__init__(name, {"answers": model})
         check_threshold(threshold or None)

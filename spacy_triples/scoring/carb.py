@@ -12,6 +12,7 @@ from spacy.training import Example
 from ..annotation.records import TUPLES, other_keys
 from ..annotation.storage import get_triples, has_triples_set
 from .assessment import Assessment
+from .report import format_prf
 
 _BE = frozenset(("be", "is", "am", "are", "was", "were", "been", "being"))
 # With these in the gold relation, the speaker and the speech may swap places.
@@ -120,10 +121,7 @@ def assess_open_triples(examples: Iterable[Example]) -> Assessment:
 
 def _format(scores: Mapping[str, Any], *, brief: bool = False) -> str:
     titles = {"all": "all triples", "best": f"best, from {scores['best_threshold']:.2f}"}
-    rows = (
-        f"  {title:<18}" + "".join(f"{100 * scores[key][part]:7.1f}" for part in "prf")
-        for key, title in titles.items()
-    )
+    rows = (f"  {title:<18}" + format_prf(scores[key]) for key, title in titles.items())
     heading = f"{'By shared words':<20}      P      R     F1"
     area = f"Area under the curve: {100 * scores['area']:.1f}, on {scores['gold']:,} gold tuples"
     return "\n".join((heading, *rows, area))

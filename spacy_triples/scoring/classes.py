@@ -8,6 +8,7 @@ from spacy.scorer import PRFScore
 
 from ..annotation.temporal import VAGUE
 from .assessment import Assessment
+from .report import format_prf
 
 _SUMMARY = {
     "accuracy": "accuracy",
@@ -73,7 +74,7 @@ def format_classes(scores: Mapping[str, Any], *, brief: bool = False) -> str:
     lines += [f"  {title:<{width}}{100 * value:5.1f}" for title, value in summary.items()]
     lines += ["", "By class".ljust(width) + "      P      R     F1    gold"]
     for label, row in scores["per_class"].items():
-        figures = "".join(f"{100 * row[part]:7.1f}" for part in "prf")
+        figures = format_prf(row)
         lines.append(f"  {label:<{width - 2}}{figures}{row['gold']:8,.0f}")
     if not brief:
         sizes = {label: max(len(label), 5) + 2 for label in labels}

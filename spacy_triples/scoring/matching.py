@@ -103,6 +103,15 @@ def main_matching(comparisons: Sequence[Comparison]) -> str:
     return "string" if types == {UNTYPED} else "strict"
 
 
+def foreign_types(comparisons: Sequence[Comparison]) -> list[str]:
+    """The entity types that were found, and that typed gold never has."""
+    found, gold = (
+        {key[2] for comparison in comparisons for key in comparison.sides["entities"][side]}
+        for side in range(2)
+    )
+    return sorted(found - gold) if gold - {UNTYPED} else []
+
+
 def _score(triple: Any) -> float:
     return getattr(triple, "score", 0.0)
 

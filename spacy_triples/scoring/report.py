@@ -34,7 +34,7 @@ def format_scores(scores: Mapping[str, Any], *, brief: bool = False) -> str:
         heading = "      P      R     F1    gold" + ("   F1, 95% interval" if intervals else "")
         lines += ["", title.ljust(width) + heading]
         for name, row in rows.items():
-            figures = "".join(f"{100 * row[part]:7.1f}" for part in "prf") + f"{row['gold']:8,}"
+            figures = f"{format_prf(row)}{row['gold']:8,}"
             bounds = " to ".join(f"{100 * bound:.1f}" for bound in intervals.get(name, ()))
             lines.append(f"  {name}{' ' * (width - _width(name) - 2)}{figures}   {bounds}".rstrip())
     if not brief and len(scores["reliability"]) > 1:
@@ -44,6 +44,11 @@ def format_scores(scores: Mapping[str, Any], *, brief: bool = False) -> str:
             for row in scores["reliability"]
         ]
     return "\n".join(lines[1:])
+
+
+def format_prf(scores: Mapping[str, float]) -> str:
+    """Precision, recall and F1 in percent, seven columns each."""
+    return "".join(f"{100 * scores[part]:7.1f}" for part in "prf")
 
 
 def _width(text: str) -> int:

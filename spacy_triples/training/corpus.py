@@ -17,6 +17,7 @@ from ..annotation.records import other_keys
 from ..annotation.storage import is_annotated
 from ..errors import Report, TriplesError
 from ..formats.annotations import read_docs
+from ..loading import extractors_of
 from .batcher import Document
 
 type Part = Literal["all", "train", "dev"]
@@ -85,8 +86,7 @@ def own_judge(nlp: Language) -> Any:
     Its `pose` makes Examples of annotated Docs, and its `assess` scores the answers.
     An extractor that has neither goes first.
     """
-    pipes = dict(nlp.pipeline)
-    extractors = [pipes[n] for n in pipes if "doc._.triples" in nlp.get_pipe_meta(n).assigns]
+    pipes, extractors = dict(nlp.pipeline), extractors_of(nlp)
     if not all(hasattr(pipe, "pose") for pipe in extractors):
         return None
     return next((pipe for pipe in (*extractors, *pipes.values()) if hasattr(pipe, "pose")), None)

@@ -4,6 +4,7 @@ import pytest
 import spacy
 
 from spacy_triples import devices
+from tests.samples import MARKUP
 
 
 def test_convert_says_what_it_dropped(cli, tmp_path):
@@ -85,3 +86,10 @@ def test_mistakes_get_one_message(cli, corpus, trained_path, tmp_path, arguments
     code, out, err = cli(*(paths.get(word, word) for word in arguments.split()))
     assert (code, out) == (1, "")
     assert message in err.splitlines()[-1]
+
+
+def test_evaluate_names_types_that_the_gold_lacks(cli, tmp_path):
+    (gold := tmp_path / "gold.triples").write_text(MARKUP)
+    (found := tmp_path / "found.triples").write_text(MARKUP.replace("O1", "W1"))
+    assert "no entity of the types WORK," in cli("evaluate", found, gold)[2]
+    assert "no entity" not in cli("evaluate", gold, gold)[2]
