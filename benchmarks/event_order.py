@@ -1,6 +1,6 @@
 """How often a pipeline orders the two events of a plain sentence rightly, from its raw text.
 
-python -m benchmarks.event_order MODEL
+python -m benchmarks.event_order MODEL [--dev]
 """
 
 from pathlib import Path
@@ -11,12 +11,12 @@ from spacy_triples import formats
 from spacy_triples.annotation.storage import get_triples
 from spacy_triples.loading import load_pipeline
 
-SENTENCES = Path("assets/temporal/plain.jsonl")
+TEST, DEV = Path("assets/temporal/plain.jsonl"), Path("assets/temporal/plain_dev.jsonl")
 
 
-def main(model: str) -> None:
+def main(model: str, dev: bool = False) -> None:
     """Print the sentences whose `before` triple is missing, and the count of the others."""
-    nlp, gold, right = load_pipeline(model), formats.read(SENTENCES), 0
+    nlp, gold, right = load_pipeline(model), formats.read(DEV if dev else TEST), 0
     for doc in gold:
         found = get_triples(nlp(doc.text))
         if {tuple(map(str, triple)) for triple in found} >= {tuple(map(str, get_triples(doc)[0]))}:

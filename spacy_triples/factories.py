@@ -234,7 +234,7 @@ def make_tlink_c(nlp: Language, name: str, model: Model) -> Callable[[Doc], Doc]
     assigns=["doc._.triples", "doc.spans", "doc.ents"],
     default_config={
         "threshold": 0.5,
-        "link_threshold": 0.1,
+        "link_threshold": 0.03,
         "model": {"@architectures": "spacy_triples.TemporalLinker.v1", "tok2vec": _LISTENER},
     },
     default_score_weights={"tlink_pairs_accuracy": 0.8, "tlink_entities_f": 0.2},

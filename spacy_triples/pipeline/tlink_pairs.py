@@ -65,7 +65,10 @@ class TlinkPairs(PassagePipe):
         docs = list(docs)
         passages = self._passages(docs)
         batches = self._predict(docs, passages, lambda own, rows: tag_passages(own.tagger, rows))
-        found = [Findings(spans, []) for spans in in_docs(len(docs), passages, batches)]
+        found = [
+            Findings(list(_without_commas(doc, spans)), [])
+            for doc, spans in zip(docs, in_docs(len(docs), passages, batches), strict=True)
+        ]
         rows = [
             (at, Passage(np.array(pairs).ravel()))
             for at, doc in enumerate(docs)
@@ -186,6 +189,14 @@ class TlinkPairs(PassagePipe):
 def _class(label: str, is_subject_later: bool) -> tuple[str, bool]:
     relation, is_swapped = canonical(label)
     return relation, relation not in SYMMETRIC and is_swapped != is_subject_later
+
+
+def _without_commas(doc: Doc, spans: Iterable[Tagged]) -> Iterator[Tagged]:
+    """Dates such as "Monday, May 3" teach the tagger to take in the comma after any day."""
+    for span in spans:
+        kept = [token.i for token in doc[span.first : span.last + 1] if token.text not in ",，"]
+        if kept:
+            yield span._replace(first=kept[0], last=kept[-1])
 
 
 def _cell(span: Span) -> tuple[int, int]:

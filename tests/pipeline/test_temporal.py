@@ -7,9 +7,10 @@ from spacy.training.initialize import init_nlp
 from spacy.util import registry, resolve_dot_names
 
 from spacy_triples import doc_to_record, events_in_order, formats
+from spacy_triples.decoding.bio import Tagged
 from spacy_triples.decoding.temporal import Choice
 from spacy_triples.encoder.model import find_encoders, get_shim, split_pieces
-from spacy_triples.pipeline.tlink_pairs import Findings
+from spacy_triples.pipeline.tlink_pairs import Findings, _without_commas
 from spacy_triples.scoring.classes import Answer, score_classes
 from spacy_triples.training.auxiliary import auxiliary_target, without_auxiliary
 from spacy_triples.training.evaluate import assess
@@ -146,3 +147,9 @@ def test_korean_through_the_commands(cli, root, paths, tiny_encoder, tmp_path, m
     assert code == 0 and "Language: ko" in err, err
     assert not (tmp_path / "auxiliary_tasks").exists()
     assert json.loads(cli("evaluate", tmp_path, data, "--json")[1])["gold"] == 24
+
+
+def test_a_time_neither_starts_nor_ends_with_a_comma(blank):
+    doc = blank("Monday, then, May 3, 2020")
+    tagged = [Tagged(*cell, 0, 1.0) for cell in ((0, 1), (3, 3), (4, 7))]
+    assert [span[:2] for span in _without_commas(doc, tagged)] == [(0, 0), (4, 7)]
