@@ -1,7 +1,6 @@
 """Arguments and steps that several commands have in common."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated
@@ -98,9 +97,8 @@ def say_thresholds(fitted: Mapping[str, float]) -> None:
     if not fitted:
         say("The dev data has too few triples to calibrate scores or fit thresholds on")
         return
-    ((usual, _),) = Counter(fitted.values()).most_common(1)
-    others = (f"{label} {value}" for label, value in fitted.items() if value != usual)
-    say(", ".join((f"Scores calibrated. Thresholds fitted on dev: {usual}", *others)))
+    ends = dict.fromkeys(str(end(fitted.values())) for end in (min, max))
+    say(f"Scores calibrated. Thresholds fitted on dev: {' to '.join(ends)}")
 
 
 def say_report(report: Report) -> None:

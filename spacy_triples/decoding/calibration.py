@@ -11,6 +11,9 @@ type Outcome = tuple[float, bool]
 
 _NEWTON_STEPS = 50
 _MARGIN = 1e-7
+_SHIFTS = np.linspace(-3, 3, 61)
+# It takes some thirty doubtful triples to move a shift half of the way.
+_SHIFT_PULL = 8
 
 
 class Calibration(NamedTuple):
@@ -39,9 +42,7 @@ def fit_calibration(outcomes: Sequence[Outcome]) -> Calibration:
     line = unchanged = np.array(Calibration())
 
     def cost(line: NDArray[np.float64]) -> float:
-        logits = inputs @ line
-        misfit = np.logaddexp(0, logits) - right * logits
-        return misfit.sum() + np.square(line - unchanged).sum() / 2
+        return _misfit(inputs @ line, right) + np.square(line - unchanged).sum() / 2
 
     for _ in range(_NEWTON_STEPS):
         probs = _sigmoid(inputs @ line)
@@ -51,6 +52,20 @@ def fit_calibration(outcomes: Sequence[Outcome]) -> Calibration:
         line = min((line - step / 2**halvings for halvings in range(12)), key=cost)
     # A falling line would turn the ranking round, which only chance can suggest.
     return Calibration(*line.tolist()) if line[0] > 0 else Calibration()
+
+
+def fit_shift(outcomes: Sequence[Outcome]) -> Calibration:
+    """Only the intercept, pulled strongly towards no change: for the few triples of one label."""
+    scores, right = np.array(outcomes, dtype=float).reshape(-1, 2).T
+    logits = _logit(scores)
+    best = min(
+        _SHIFTS, key=lambda shift: _misfit(logits + shift, right) + _SHIFT_PULL * shift**2 / 2
+    )
+    return Calibration(1.0, float(best))
+
+
+def _misfit(logits: NDArray[np.floating], right: NDArray[np.floating]) -> float:
+    return (np.logaddexp(0, logits) - right * logits).sum()
 
 
 def _logit(probs: ArrayLike) -> NDArray[np.floating]:

@@ -9,22 +9,19 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import logger
 
-from ..decoding.calibration import Calibration, Outcome, fit_calibration
+from ..decoding.calibration import Calibration, Outcome, fit_calibration, fit_shift
 from ..scoring.matching import Comparison, compare, main_matching
 from ..scoring.reliability import judge
 from .evaluate import predict
 
-_GRID = np.arange(10, 91, 5) / 100
 _DEFAULT = 0.5
-_LOWEST_RAW_SCORE = 0.05
+_LOWEST_RAW_SCORE = _LOWEST_THRESHOLD = 0.05
 # Fewer gold triples than this say more about chance than about a threshold.
 MIN_GOLD = 50
 
 
 def fit_thresholds(nlp: Language, dev: Sequence[Doc]) -> dict[str, float]:
     """Calibrate each extractor, and set its thresholds on the calibrated scores.
-
-    A relation with enough gold triples gets its own threshold, and the rest a shared one.
 
     RETURNS: The thresholds that were set; none if the dev data is too small.
     """
@@ -45,11 +42,11 @@ def fit_thresholds(nlp: Language, dev: Sequence[Doc]) -> dict[str, float]:
         outcomes: dict[str, list[Outcome]] = defaultdict(list)
         for score, (triple, is_right) in zip(scores, judged, strict=True):
             outcomes[triple.relation].append((score, is_right))
-        shared = best_threshold([o for r in taught for o in outcomes[r]], gold.total())
-        own = {r: best_threshold(outcomes[r], gold[r]) for r in taught if gold[r] >= MIN_GOLD}
+        shared = shared_threshold([o for r in taught for o in outcomes[r]], gold.total())
         # Below this lie triples that the fit never saw.
-        floor = round(float(pipe.calibration(np.array(_LOWEST_RAW_SCORE))), 2)
-        chosen = {relation: max(own.get(relation, shared), floor) for relation in taught}
+        floor = max(float(pipe.calibration(np.array(_LOWEST_RAW_SCORE))), _LOWEST_THRESHOLD)
+        own = {r: float(fit_shift(outcomes[r]).inverse()(np.array(shared))) for r in taught}
+        chosen = {r: round(min(max(own[r], floor), 1 - _LOWEST_THRESHOLD), 2) for r in taught}
         pipe.set_fitted_thresholds(chosen)
         fitted |= chosen
         if pipe.threshold:
@@ -70,10 +67,10 @@ def _compare_raw(nlp: Language, name: str, dev: Sequence[Doc]) -> list[Compariso
         pipe.threshold, pipe.calibration = settings
 
 
-def best_threshold(outcomes: Sequence[Outcome], gold: int) -> float:
-    """Where F1 is highest, averaged with its neighbours; of equals, the nearest to a half."""
-    scores, right = np.array(outcomes, dtype=float).reshape(-1, 2).T
-    passed = scores >= _GRID[:, None]
-    f1 = 2 * (passed @ right) / (passed.sum(axis=1) + gold)
-    smooth = np.convolve(np.pad(f1, 1, mode="edge"), np.ones(3) / 3, mode="valid")
-    return float(_GRID[np.argmax(smooth - 1e-6 * abs(_GRID - _DEFAULT))])
+def shared_threshold(outcomes: Sequence[Outcome], gold: int) -> float:
+    """Half the best F1: a triple raises F1 if it is right more often than that (Lipton 2014).
+
+    The score at which F1 peaks on dev would move far more with chance.
+    """
+    right = np.cumsum([is_right for _, is_right in sorted(outcomes, key=lambda o: -o[0])])
+    return float((right / (np.arange(len(right)) + 1 + gold)).max(initial=0)) or _DEFAULT

@@ -59,11 +59,20 @@ def test_the_tokenizer_learns_cuts_and_saves_them():
     assert not learn_cuts(nlp, [(nlp(text), doc.ents)])
 
 
-def test_the_threshold_moves_only_for_a_gain():
-    assert thresholds.best_threshold([(0.99, True)] * 9, gold=9) == 0.5
-    assert thresholds.best_threshold([], gold=9) == 0.5
-    assert thresholds.best_threshold([(0.3, True)] * 9, gold=9) == 0.25
-    assert thresholds.best_threshold([(0.95, True), (0.7, False)], gold=1) == 0.8
+def test_the_shared_threshold_is_half_the_best_f1():
+    assert thresholds.shared_threshold([(0.99, True)] * 9, gold=9) == 0.5
+    assert thresholds.shared_threshold([], gold=9) == 0.5
+    assert thresholds.shared_threshold([(0.2, False), (0.9, True)], gold=3) == 0.25
+
+
+def test_a_relation_that_is_often_wrong_gets_a_higher_threshold(trained_path, blank):
+    nlp, text = spacy.load(trained_path), "Bob founded and leads Bolt."
+    triples = [["Bob", "founded", "Bolt"], ["Bob", "works_for", "Bolt"]]
+    dev = [
+        record_to_doc(blank, {"text": text, "triples": triples[:n]}) for n in [1] * 50 + [2] * 10
+    ]
+    fitted = thresholds.fit_thresholds(nlp, dev)
+    assert fitted["founded"] <= fitted["spouse_of"] <= fitted["works_for"] != fitted["founded"]
 
 
 def test_fitted_thresholds_are_saved_and_yield_to_the_setting(trained_path, gold, tmp_path):
