@@ -38,7 +38,7 @@ commands:
       - "corpus/${vars.corpus}/test.spacy"
 
   - name: train
-    help: "Train with spacy train"
+    help: "Train, or resume an interrupted run"
     script:
       - 'python -m scripts.train ${vars.corpus} --gpu=${vars.gpu} "--encoder=${vars.encoder}" --steps=${vars.steps}'
     deps:

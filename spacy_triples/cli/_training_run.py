@@ -45,8 +45,6 @@ def run(
     base = config["initialize"]["before_init"].get("base")
     start = base or config["components"]["transformer"]["model"]["name"]
     say(f"Training from {start} for at most {config['training']['max_steps']:,} steps")
-    if (done := Checkpoints(checkpoints).step) >= 0:
-        say(f"Resuming after step {done:,}")
     with without_reports():
         best = run_training(config, checkpoints, gpu_id=gpu_id)
     # What int8 costs can only be measured where it runs.

@@ -39,6 +39,7 @@ def run_training(config: Config, folder: Path, *, gpu_id: int) -> Path:
     optimizer, checkpoints = settings["optimizer"], Checkpoints(folder)
     done, earlier_scores = checkpoints.step, list(checkpoints.scores.values())
     if done >= 0:
+        print(f"Resuming after step {done:,}", file=sys.stderr)
         checkpoints.restore(nlp, optimizer)
     # The steps that are done run again with empty batches and their saved scores, which brings
     # the order of the data, the rates and the patience to where they were.
