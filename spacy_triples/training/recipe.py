@@ -42,10 +42,12 @@ _MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL_MINI_LM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _OTHER_BERTS = "google-bert/bert-base-chinese", "google-bert/bert-base-multilingual-cased"
 _PLANS: dict[Preset, _Plan] = {
-    "fast": _Plan(_MINI_LM, _MULTILINGUAL_MINI_LM, _MULTILINGUAL_MINI_LM),
+    "fast": _Plan(_MINI_LM, _OTHER_BERTS[0], _MULTILINGUAL_MINI_LM),
     "accurate": _Plan("FacebookAI/roberta-base", *_OTHER_BERTS, learn_rate=7e-5, frozen_share=0.25),
     "paper": _Plan("google-bert/bert-base-cased", *_OTHER_BERTS, epochs=100, max_steps=sys.maxsize),
 }
+# Fast Chinese takes an encoder's lowest layers, which cost what the multilingual MiniLM does.
+_CUT_LAYERS, _CUT_LEARN_RATE = 3, 2e-4
 _MIN_STEPS = 400
 _SELF_JUDGED, _SELF_JUDGED_EPOCHS = ("tlink_c", "tlink_pairs", "open_ie_tagger"), 5
 _EVALUATIONS, _PATIENCE = 10, 4
@@ -133,14 +135,16 @@ def make_config(recipe: Recipe) -> Config:
     if method not in _SELF_JUDGED:
         # Entities are learnt first, so counting them keeps an early stop from coming too early.
         training["score_weights"] = {"triples_strict_f": 0.9, "triples_entities_f": 0.1}
+    is_cut = (recipe.preset, recipe.lang, recipe.encoder, recipe.base) == ("fast", "zh", None, None)
     if recipe.base:
         width = _go_on_from(config, method, *recipe.base)
     else:
         described = encoder_config(encoder)
         width = described.hidden_size
         if not is_paper:
-            config["components"]["transformer"]["model"] |= _cheaper_steps(described, plan)
-    rate = _SMALL_LEARN_RATE if width <= _SMALL_WIDTH else plan.learn_rate
+            config["components"]["transformer"]["model"] |= _cheaper_steps(described, plan, is_cut)
+    base_size_rate = _CUT_LEARN_RATE if is_cut else plan.learn_rate
+    rate = _SMALL_LEARN_RATE if width <= _SMALL_WIDTH else base_size_rate
     if not (is_paper and method in _SELF_JUDGED):
         training["optimizer"]["learn_rate"] = rate * (_BASE_RATE_FACTOR if recipe.base else 1)
     for name, value in recipe.settings.items():
@@ -152,13 +156,14 @@ def make_config(recipe: Recipe) -> Config:
     return config
 
 
-def _cheaper_steps(described: Any, plan: _Plan) -> dict[str, Any]:
+def _cheaper_steps(described: Any, plan: _Plan, is_cut: bool) -> dict[str, Any]:
     """Settings for the encoder that has this Hugging Face config."""
     dropouts = [name for name in _ATTENTION_DROPOUTS if hasattr(described, name)]
+    cut = {"num_hidden_layers": min(described.num_hidden_layers, _CUT_LAYERS)}
     frozen = int(described.num_hidden_layers * plan.frozen_share)
     return {
         "frozen_layers": max(frozen, int(described.vocab_size > _LARGE_VOCABULARY)),
-        "transformer_config": dict.fromkeys(dropouts, 0.0),
+        "transformer_config": dict.fromkeys(dropouts, 0.0) | (cut if is_cut else {}),
     }
 
 
