@@ -12,7 +12,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..batching import Ints
-from .abbreviations import LEADING, LEGAL_FORMS
+from .abbreviations import LEADING, LEGAL_FORMS, US_STATES
 
 # The sizes, in tokens, that a window can have.
 WINDOWS = (128, 256, 384)
@@ -20,15 +20,16 @@ WINDOWS = (128, 256, 384)
 _STOPS = ".!?。！？"
 _CLOSERS = frozenset(")]}”’»」』）》】〕〉］")
 _LONGEST_TITLE = 30
+_FEWEST_WORDS, _NARROWEST_COLUMN = 3, 40
 _QUOTES = frozenset(("'", '"', "''"))
 _INVISIBLE = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf"))
 # One that a tokenizer has cut from its full stop.
 _ABBREVIATION = re.compile("|".join((*LEGAL_FORMS, r"(?:[A-Z]\.)+[A-Z]")))
-# What goes on with the sentence after a firm's name, as in "Acme Inc. Chairman Bob Ray".
-_AFTER_FIRM = LEGAL_FORMS | frozenset((
+# What goes on with the sentence after a name, as in "Acme Inc. Chairman Bob Ray".
+_AFTER_NAME = LEGAL_FORMS | frozenset((
     "Board", "Chair", "Chairman", "Chairwoman", "Chief", "Class", "Co", "Director", "Executive",
-    "Founder", "General", "Managing", "President", "Senior", "Treasurer", "Vice",
-    "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
+    "Founder", "General", "Managing", "Mayor", "Police", "President", "Senior", "Treasurer",
+    "Vice", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
 ))  # fmt: skip
 
 
@@ -94,12 +95,13 @@ def _sentence_starts(doc: Doc, words: Sequence[str]) -> Iterator[int]:
     if doc.has_annotation("SENT_START", require_complete=True):
         yield from (sentence.start for sentence in doc.sents)
         return
-    stop = None
+    stop, line = None, 0
     for index, word in enumerate(words):
         if word.isspace():
-            if word.count("\n") > 1:
+            if word.count("\n") > 1 or ("\n" in word and _is_whole_line(doc, line, index)):
                 stop = None
                 yield index
+            line = index + 1 if "\n" in word else line
             continue
         if stop is not None:
             if word in _CLOSERS or (word in _QUOTES and not doc[index - 1].whitespace_):
@@ -108,6 +110,16 @@ def _sentence_starts(doc: Doc, words: Sequence[str]) -> Iterator[int]:
             if _ends_sentence(doc, words, stop, index) and doc[index].ent_iob_ != "I":
                 yield index
         stop = index if word[-1] in _STOPS else None
+
+
+def _is_whole_line(doc: Doc, start: int, end: int) -> bool:
+    """As in a headline or a list: too short to have been wrapped, and a capital follows."""
+    if end - start < _FEWEST_WORDS or end + 1 == len(doc):
+        return False
+    last, following = doc[end - 1], doc[end + 1]
+    has_room = doc[end].idx - doc[start].idx + len(following) < _NARROWEST_COLUMN
+    is_open = last.is_stop or not last.text[-1].isalnum()
+    return has_room and following.is_title and not is_open and following.ent_iob_ != "I"
 
 
 def _ends_sentence(doc: Doc, words: Sequence[str], stop: int, following: int) -> bool:
@@ -125,9 +137,11 @@ def _ends_sentence(doc: Doc, words: Sequence[str], stop: int, following: int) ->
     if word == "." and stop and _ABBREVIATION.fullmatch(doc[stop - 1].text_with_ws):
         word = words[stop - 1] + word
     if stem := word.rstrip(_STOPS):
-        if stem in LEGAL_FORMS:
-            return next_word.istitle() and next_word.rstrip(".") not in _AFTER_FIRM
-        # "Calif." or "U.S." ends a sentence only before the likes of "The" and "She".
+        # After "Troy, N.Y." a sentence would go on with a comma.
+        is_state = stem in US_STATES and "," in words[max(stop - 1, 0) : stop]
+        if stem in LEGAL_FORMS or is_state:
+            return next_word.istitle() and next_word.rstrip(".") not in _AFTER_NAME
+        # "Jan." or "U.S." ends a sentence only before the likes of "The" and "She".
         opens = next_word.istitle() and doc[following].is_stop
         return opens and len(stem) > 1 and stem not in LEADING
     return word != "." or stop == 0 or words[stop - 1] not in LEADING

@@ -22,6 +22,9 @@ def texts(doc, cross_sentence=False):
         ["Bob left Acme Inc.", "Eve met Acme Corp. Chairman Ray in Troy, N.Y.", "She left."],
         ["It grew (see Fig. 2).", "(It shrank.)", "Then it ended."],
         ["A title\n\n", "The text is\nhard-wrapped."],
+        ["Ann lives in Newton, Mass.", "Bob met Troy, N.Y. Mayor Ray."],
+        ["Ann Lee works at Acme\n", "Bob works at the\nBank of York\n", "Eve\nRay left."],
+        ["Ann Lee has long worked for the firm of Acme\nFoods in York."],
         ["Ada joined Acme.", "eBay hired Bob."],
     ],
 )
