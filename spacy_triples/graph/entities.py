@@ -52,7 +52,7 @@ class Entities:
             places = (place for own in clusters for place in own if tuple(place) not in known)
             mentions |= dict.fromkeys(Mention(a, b, text[a:b], "") for a, b in places)
         numbers = {}
-        for mention, identity in identify(list(mentions), clusters, self._aliases, pairs).items():
+        for mention, identity in identify(sorted(mentions), clusters, self._aliases, pairs).items():
             numbers[mention] = self._add(mention, identity)
             is_capital = not identity[1] and not mention.text.islower()
             if is_capital and _INSIDE_SENTENCE.fullmatch(text, mention.start - 2, mention.start):

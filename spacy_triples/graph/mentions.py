@@ -24,6 +24,7 @@ _MAX_NAMESAKES = 20
 _LONGEST_ACRONYM = 9
 # A type whose names keep their legal form.
 _WHOLE = "whole"
+_ORG = "ORG"
 
 
 class Mention(NamedTuple):
@@ -43,6 +44,7 @@ def identify(
 ) -> dict[Mention, Identity]:
     """Each mention's entity, under its fullest name. A pronoun outside a cluster gets none.
 
+    mentions: In text order.
     clusters: Coreference, as starts and ends. It outranks the names.
     aliases: From the key of a name to the name to use for it.
     related: The arguments of triples. One is not taken for a short form of the other.
@@ -61,7 +63,12 @@ def identify(
             keys = {mention.text: name_key(mention.text, _WHOLE) for mention in (first, second)}
             if len(set(keys.values())) > 1 and not any(name_key(text) in aliases for text in keys):
                 own |= {m: (keys[m.text], own[m][1]) for m in own if m.text in keys}
-    fuller = _people(spellings) | _without_kind(spellings) | _acronyms(spellings)
+    fuller = (
+        _people(spellings)
+        | _first_words(spellings)
+        | _without_kind(spellings)
+        | _acronyms(spellings)
+    )
     for pair in related if fuller else ():
         for short, full in permutations(map(own.get, pair)):
             if short in fuller and fuller[short] == full:
@@ -133,6 +140,20 @@ def _without_kind(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]
         if type_ not in (PERSON, "") and (short := _KIND.sub("", key)) != key:
             fitting[short, type_].append((key, type_))
     return {short: own[0] for short, own in fitting.items() if len(own) == 1 and short in spellings}
+
+
+def _first_words(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:
+    """As "Northwind" after "Northwind Systems". "Google Cloud" after "Google" is another thing."""
+    fitting = defaultdict(list)
+    for key, type_ in spellings:
+        if type_ == _ORG:
+            fitting[key.partition(" ")[0]].append((key, type_))
+    # The "O'Neil" of "O'Neil & Co" may be its founder.
+    return {
+        own[1]: own[0]
+        for word, own in fitting.items()
+        if own[1:] == [(word, _ORG)] and not own[0][0].startswith(f"{word} & ")
+    }
 
 
 def _acronyms(spellings: Mapping[Identity, str]) -> dict[Identity, Identity]:

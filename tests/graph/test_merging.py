@@ -18,6 +18,7 @@ def facts(graph):
         ("ORG", "O'Neil & Co; O’Neil and Co. | O'Neil"),
         ("ORG", "World Health Organization; WHO; W.H.O. | WTO"),
         ("ORG", "WHO; the WHO | The Who; the Who"),
+        ("ORG", "Helix Labs; Helix | Google | Google Cloud | Ace Air | Ace Oil | Ace"),
         ("ORG", "Bolt Group; Bolt | 华为技术有限公司; 华为技术"),
         ("PERSON", "Ada Okafor; Okafor; Ada; Dr. Okafor; A. Okafor | Bob Ray"),
         ("PERSON", "John Smith | Mary Smith | Smith"),
