@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc, Span, Token
 
-_PHRASE = re.compile(r"(?:[anv](?:-[anvx])*|x(?:-[anvx])+){0,6}(?:[anvx]-){0,3}[n]")
+_PHRASE = re.compile(r"(?:[anv](?:-[anvx])*|x(?:-[anvx])+){0,6}(?:[anvx]-){0,3}n(?:-x(?!-))?")
 _LETTERS = {"ADJ": "a", "NOUN": "n", "PROPN": "n"}
 # By the number of words, from one. These and the two powers were chosen on Inspec's dev set.
 _LENGTH_WEIGHTS = (0.2, 1.0, 1.25, 1.2)

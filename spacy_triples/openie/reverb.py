@@ -79,4 +79,7 @@ def find_reverb(doc: Doc) -> Iterator[Candidate]:
 def _letter(token: Token) -> str:
     if token.is_space:
         return "."
+    # Taggers have hardly seen it with a curly apostrophe.
+    if token.lower_ == "n’t":
+        return "r"
     return "f" if token.lower_ == "of" else _LETTERS.get(token.tag_, "?")

@@ -137,14 +137,19 @@ class Rules:
         choices = piece[: -1 if is_optional else None].split("|")
         tokens = [[token.lower_ for token in self._tokenize(choice)] for choice in choices]
         if len(choices) == 1 and not is_optional:
-            return [{"LOWER": word} for word in tokens[0]]
+            return [{"LOWER": _any_of(word)} for word in tokens[0]]
         if any(len(own) != 1 for own in tokens):
             raise TriplesError(
                 f"in {piece!r}, each choice must be one token; write several patterns"
             )
         return [
-            {"LOWER": {"IN": [own[0] for own in tokens]}} | ({"OP": "?"} if is_optional else {})
+            {"LOWER": _any_of(*(own[0] for own in tokens))} | ({"OP": "?"} if is_optional else {})
         ]
+
+
+def _any_of(*words: str) -> Record:
+    """With either kind of apostrophe."""
+    return {"IN": sorted({re.sub("['’]", mark, word) for word in words for mark in "'’"})}
 
 
 def _size(found: tuple[Span, Rule, Span]) -> int:

@@ -3,11 +3,13 @@ import zipfile
 
 import pytest
 import spacy
+from spacy.tokens import Doc
 
 from spacy_triples import formats
 from spacy_triples.annotation.records import other_keys
 from spacy_triples.errors import Report, TriplesError
 from spacy_triples.openie.confidence import shipped
+from spacy_triples.openie.keyphrases import rank_keyphrases
 from spacy_triples.openie.ollie_learning import learn_patterns
 from spacy_triples.openie.reverb import find_reverb
 from spacy_triples.scoring.carb import Statement, curve, match
@@ -138,3 +140,14 @@ def test_inspec_finds_its_texts(tmp_path):
 def test_what_the_sentence_takes_back_is_left_out(blank, name, opening):
     doc = parsed(blank.vocab, f"{opening} Ada/NNP/2/nsubj joined/VBD/2/ROOT Acme/NNP/2/dobj")
     assert not [t for t in blank.create_pipe(name)(doc)._.triples if t.subject.text == "Ada"]
+
+
+def test_a_keyphrase_keeps_its_particle(blank):
+    doc = Doc(blank.vocab, ["start", "-", "up"], [False] * 3, pos=["NOUN", "PUNCT", "ADP"])
+    assert [span.text for span, _ in rank_keyphrases(doc)] == ["start-up"]
+
+
+def test_reverb_reads_a_curly_negation(blank):
+    sentence = "Eve/NNP/3/nsubj has/VBZ/3/aux n’t/NNP/3/neg bought/VBN/3/ROOT Acme/NNP/3/dobj"
+    found = blank.create_pipe("reverb")(parsed(blank.vocab, sentence))
+    assert facts(found) == [("Eve", "has n’t bought", "Acme")]
