@@ -81,7 +81,8 @@ def record_to_doc(nlp: Language, record: Mapping[str, Any], report: Report | Non
 
     if entities or record.get(ENTITIES) is not None:
         add_entities(doc, map(span, entities))
-    if has_triples:
+    # A text does state a relation if its only triples were dropped.
+    if has_triples and (links or not unplaced):
         doc_triples = (
             Triple(span(subject), relation, span(object_), score, source, stated and span(stated))
             for subject, relation, object_, score, source, stated in links

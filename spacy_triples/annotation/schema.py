@@ -126,6 +126,8 @@ def _relation(triple: Mapping[str, Any]) -> str:
 
 def _argument(text: str, triple: Mapping[str, Any], role: str, report: Report) -> Mention | _Name:
     item, name = triple.get(role), f'a triple\'s "{role}"'
+    if item is None:
+        raise TriplesError(f'{name} is missing; write a triple as ["Ada", "works_for", "Acme"]')
     if isinstance(item, str):
         return _Name(item, "")
     if isinstance(item, int | float):

@@ -23,7 +23,8 @@ def check_apart(output: Path, *others: Path) -> None:
     """Refuse to write over, or into, a command's other files."""
     for other in others:
         if output.resolve().is_relative_to(other.resolve()):
-            raise TriplesError(f"{output} would be part of {other}; write it somewhere else")
+            fate = "replace" if output.resolve() == other.resolve() else "be part of"
+            raise TriplesError(f"the output {output} would {fate} {other}; write it somewhere else")
 
 
 def check_output_folder(folder: Path, *, overwrite: bool) -> None:

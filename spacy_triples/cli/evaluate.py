@@ -45,6 +45,8 @@ def evaluate(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Score a pipeline on the raw text of annotations, or score another tool's predictions."""
+    if (data / "vocab").is_dir() and _is_pipeline(data):
+        raise TriplesError(f"{data} is a pipeline; it comes first, and then the annotations")
     if errors:
         check_apart(errors, data, Path(model))
     if _is_predictions(model):
@@ -61,6 +63,9 @@ def evaluate(
             raise TriplesError(f"--errors needs triples of fixed relations; drop it for {model}")
         assessment = assess(nlp, list(read_data(nlp, data, format)), symmetric or ())
     scores = assessment.scores
+    if assessment.comparisons:
+        for label in set(symmetric or ()) - scores["per_relation"].keys():
+            say(f"No triple has --symmetric {label}; the relations are {[*scores['per_relation']]}")
     if assessment.comparisons and (foreign := foreign_types(assessment.comparisons)):
         say(
             f"The gold has no entity of the types {', '.join(foreign)}, so strict counts those as "
@@ -73,7 +78,10 @@ def evaluate(
         say(f"Wrote {errors}")
 
 
+def _is_pipeline(path: Path) -> bool:
+    return any((path / name).exists() for name in ("config.cfg", "model-best", CHECKPOINTS))
+
+
 def _is_predictions(model: str) -> bool:
     path = Path(model)
-    is_pipeline = any((path / name).exists() for name in ("config.cfg", "model-best", CHECKPOINTS))
-    return path.exists() and not is_pipeline and not spacy.util.is_package(model)
+    return path.exists() and not _is_pipeline(path) and not spacy.util.is_package(model)

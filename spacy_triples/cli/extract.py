@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from typer import Argument, Option
 
 from ..errors import Report, TriplesError
+from ..formats.names import TABLE_SUFFIXES
+from ..graph.export import ExportFormat
 from ._output import check_apart
 from ._shared import (
     GpuOption,
@@ -26,6 +28,7 @@ lazy from ..formats.parquet import result_types
 lazy from ..formats.texts import list_text_files, read_texts
 
 _BATCHES_PER_PART = 20
+_NOT_JSONL = {*TABLE_SUFFIXES, ".html", ".spacy", *(f".{name}" for name in get_args(ExportFormat))}
 
 
 def extract(
@@ -57,6 +60,9 @@ def extract(
         raise TriplesError("--scheduler brings its own workers; drop --workers")
     report = Report()
     files = list_text_files(inputs, report)
+    if output and output.is_file() and (journal := OneFile(output).journal) and journal.exists():
+        # An unfinished output may lie in a folder of inputs.
+        files = [file for file in files if file in inputs or file.resolve() != output.resolve()]
     destination = _destination(output, parts, inputs, files)
     texts = (
         text for file in files for text in read_texts(file, report, field=text_field, by_line=lines)
@@ -86,6 +92,11 @@ def _destination(
     if not parts:
         if output and output.is_dir():
             raise TriplesError(f"{output} is a folder; name a file, or add --parts")
+        if output and output.suffix.lower() in _NOT_JSONL:
+            raise TriplesError(
+                f"{output}: extract writes JSONL, so end the name in .jsonl; `export`, `show` and "
+                f"`convert` turn that into other formats"
+            )
         if output and output.exists() and any(f.exists() and output.samefile(f) for f in files):
             raise TriplesError(f"{output} is also an input; write the results somewhere else")
         is_file = output and (output.is_file() or not output.exists())

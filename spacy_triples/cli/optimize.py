@@ -33,6 +33,7 @@ def optimize(
 ) -> None:
     """Make a trained pipeline fast on a CPU, and say what that cost in accuracy."""
     nlp = load_pipeline(model)
+    optimization.require_encoders(nlp)
     docs = list(read_data(nlp, dev)) if dev else _own_dev(nlp)
     check_output_folder(output, overwrite=overwrite)
     if thresholds and not own_judge(nlp):

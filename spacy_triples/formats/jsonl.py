@@ -35,7 +35,7 @@ def read_json_records(
                 record = expect(_parse(line), dict, "each line")
             except json.JSONDecodeError as error:
                 raise TriplesError(
-                    f"not valid JSON ({error.msg}, column {error.pos + 1}); "
+                    f"not valid JSON ({_reason(error)}, column {error.pos + 1}); "
                     f"each line must hold one whole object"
                 ) from None
         yield place, record
@@ -54,7 +54,7 @@ def _read_whole(
             content = _parse("\n".join(line.rstrip("\r\n") for line in lines.values()))
     except json.JSONDecodeError as error:
         raise TriplesError(
-            f"{name}, line {list(lines)[error.lineno - 1]}: not valid JSON ({error.msg}, "
+            f"{name}, line {list(lines)[error.lineno - 1]}: not valid JSON ({_reason(error)}, "
             f"column {error.colno}); it must be {wanted}"
         ) from None
     for number, record in enumerate(content if isinstance(content, list) else [content], start=1):
@@ -62,6 +62,10 @@ def _read_whole(
         with located(place):
             expect(record, dict, "each record")
         yield place, record
+
+
+def _reason(error: json.JSONDecodeError) -> str:
+    return error.msg.removesuffix(" at")
 
 
 def _parse(text: str) -> Any:

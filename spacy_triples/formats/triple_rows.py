@@ -85,7 +85,7 @@ def _triples(cells: dict[str, str]) -> list[Record]:
     if missing:
         raise TriplesError(
             f"the {missing[0]} is empty; fill it in, or leave subject, relation and object all "
-            f"empty for a text that states no relation"
+            f"empty for a text that states no relation. In CSV, a text with commas needs quotes"
         )
     return [{role: _argument(cells, role) for role in _ARGUMENTS} | {"relation": cells["relation"]}]
 

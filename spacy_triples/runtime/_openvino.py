@@ -17,6 +17,8 @@ def import_nncf() -> ModuleType:
     """NNCF, with its telemetry off and its log quiet."""
     import_openvino()
     os.environ["NNCF_CI"] = "1"
+    # It asks torch for CUDA's compiler, which complains on a machine without a GPU.
+    logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)
     import nncf
 
     # Not nncf.set_log_level, which also silences every handler that others have attached.

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.api import Model
 
 from ..encoder.model import find_encoders, get_shim, split_pieces
 from ..encoder.shim import CALIBRATION_WINDOWS
@@ -39,15 +40,20 @@ class Optimization:
         )
 
 
+def require_encoders(nlp: Language) -> list[Model]:
+    """Those that can be optimized, of which there must be one."""
+    if encoders := list(find_encoders(nlp)):
+        return encoders
+    raise TriplesError("the pipeline has no spacy_triples.Encoder.v1 to optimize")
+
+
 def optimize(nlp: Language, dev: Sequence[Doc], *, max_loss: float = MAX_LOSS) -> Optimization:
     """Give the pipeline's encoders an OpenVINO form, and note the outcome in `nlp.meta`.
 
     dev: Annotated Docs. Their text sets int8's ranges, and their triples measure its cost.
     max_loss: The most F1 points that int8 may cost; past it, a float form is kept.
     """
-    encoders = list(find_encoders(nlp))
-    if not encoders:
-        raise TriplesError("the pipeline has no spacy_triples.Encoder.v1 to optimize")
+    encoders = require_encoders(nlp)
     docs = [nlp.tokenizer(doc.text) for doc in dev]
 
     def try_form(precision: Precision | None) -> Assessment:

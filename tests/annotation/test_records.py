@@ -99,3 +99,8 @@ def test_repairs_and_drops_are_counted(blank):
 def test_bad_records_are_explained(blank, fields, message):
     with pytest.raises(TriplesError, match=message):
         record_to_doc(blank, {"text": "Ada"} | fields)
+
+
+def test_a_text_that_loses_all_its_triples_is_no_negative_example(blank):
+    record = {"text": "Vega sued Orbit.", "triples": [["Vegga", "sued", "Orbit"]]}
+    assert "triples" not in doc_to_record(record_to_doc(blank, record, Report()))

@@ -61,7 +61,9 @@ def test_the_report_file_has_every_place(cli, tmp_path):
     source.write_text('{"text": "Ada", "triples": [["Ada", "r", "X"]]}\n' * 5)
     _, _, err = cli("convert", source, "-o", tmp_path / "out.jsonl", "--report", report)
     assert "there are no relations in it" in err
-    assert report.read_text().splitlines()[1:] == [f"  {source}, line {n}: 1" for n in range(1, 6)]
+    lines = report.read_text().splitlines()
+    assert lines[1:6] == lines[7:] == [f"  {source}, line {n}: 1" for n in range(1, 6)]
+    assert "not annotated for relations" in lines[6]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,10 @@ def test_the_report_file_has_every_place(cli, tmp_path):
         ("evaluate typer DATA", "cannot load 'typer'"),
         ("convert DATA -o OUT", "must end in .jsonl or .spacy"),
         ("convert DATA -o OUT --lang zz", "language 'zz'"),
-        ("train DATA -o DATA", "would be part of"),
+        ("train DATA -o DATA", "would replace"),
+        ("extract MODEL DATA -o out.CSV", "extract writes JSONL"),
+        ("evaluate DATA MODEL", "comes first"),
+        ("evaluate en_epre_nothing DATA", "run `make`"),
         ("optimize MODEL -o DATA", "is not a pipeline"),
         ("train DATA -o OUT --base MODEL --lang de", "--base brings"),
         ("train DATA --dev DATA -o OUT --encoder no/such", "cannot load the encoder"),
@@ -92,4 +97,5 @@ def test_evaluate_names_types_that_the_gold_lacks(cli, tmp_path):
     (gold := tmp_path / "gold.triples").write_text(MARKUP)
     (found := tmp_path / "found.triples").write_text(MARKUP.replace("O1", "W1"))
     assert "no entity of the types WORK," in cli("evaluate", found, gold)[2]
-    assert "no entity" not in cli("evaluate", gold, gold)[2]
+    said = cli("evaluate", gold, gold, "--symmetric", "typo")[2]
+    assert "no entity" not in said and "No triple has --symmetric typo" in said

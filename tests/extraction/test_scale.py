@@ -139,3 +139,9 @@ def test_a_data_frame_of_results_can_be_saved_as_parquet(optimized_path, tmp_pat
     cluster.to_parquet(cluster.extract(frame, optimized_path), tmp_path)
     triples = pandas.read_parquet(tmp_path)["triples"]
     assert list(map(len, triples)) == [1, 0, 1]
+
+
+def test_a_run_resumes_with_its_output_among_the_inputs(extract, interrupt, cli, optimized_path):
+    interrupt("-o", "out.jsonl")
+    assert "Resuming after 8 " in cli("extract", optimized_path, ".", "-o", "out.jsonl")[2]
+    assert "also an input" in cli("extract", optimized_path, ".", "-o", "out.jsonl")[2]
