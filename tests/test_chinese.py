@@ -5,10 +5,12 @@ import spacy
 import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import BertConfig
 
 from spacy_triples.cli._shared import blank_pipeline
 from spacy_triples.errors import Report, TriplesError
 from spacy_triples.formats.annotations import read_docs
+from spacy_triples.training import recipe
 from tests.samples import facts
 
 ZH = blank_pipeline("zh")
@@ -73,3 +75,14 @@ def test_a_long_argument_is_learnt_and_printed(cli, tiny_encoder, tmp_path, meth
     assert code == 0, err
     assert f"(A1法, 优点, {effect}; " in out
     assert [token.text for token in spacy.load(tmp_path / "model")("2004年")] == ["2004", "年"]
+
+
+@pytest.mark.parametrize(("encoder", "layers"), [(None, 3), ("chosen", None)])
+def test_the_fast_preset_cuts_only_its_own_encoder(monkeypatch, tmp_path, encoder, layers):
+    monkeypatch.setattr(recipe, "encoder_config", lambda name: BertConfig())
+    source = recipe.Source(tmp_path, "all", None)
+    chosen = ("zh", "fast", encoder, None, (), None, 0, None, {})
+    config = recipe.make_config(recipe.Recipe("epre", source, source, 9, True, *chosen))
+    model = config["components"]["transformer"]["model"]
+    assert model["name"] == (encoder or "google-bert/bert-base-chinese")
+    assert model["transformer_config"].get("num_hidden_layers") == layers
