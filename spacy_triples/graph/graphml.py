@@ -1,4 +1,4 @@
-"""GraphML, written element by element: through NetworkX it takes twice the memory."""
+"""GraphML, written element by element: through NetworkX it takes nearly twice the memory."""
 
 from collections.abc import Iterable
 from pathlib import Path
