@@ -99,17 +99,20 @@ def _sides(
 
 def main_matching(comparisons: Sequence[Comparison]) -> str:
     """The matching to decide by. Gold without types is mostly strings, which name no mention."""
-    types = {key[2] for comparison in comparisons for key in comparison.sides["entities"].gold}
-    return "string" if types == {UNTYPED} else "strict"
+    _, gold = _entity_types(comparisons)
+    return "string" if gold == {UNTYPED} else "strict"
 
 
 def foreign_types(comparisons: Sequence[Comparison]) -> list[str]:
     """The entity types that were found, and that typed gold never has."""
-    found, gold = (
-        {key[2] for comparison in comparisons for key in comparison.sides["entities"][side]}
-        for side in range(2)
-    )
+    found, gold = _entity_types(comparisons)
     return sorted(found - gold) if gold - {UNTYPED} else []
+
+
+def _entity_types(comparisons: Sequence[Comparison]) -> tuple[set[str], set[str]]:
+    """Those that were found, and those of the gold."""
+    sides = [comparison.sides["entities"] for comparison in comparisons]
+    return {key[2] for s in sides for key in s.found}, {key[2] for s in sides for key in s.gold}
 
 
 def _score(triple: Any) -> float:

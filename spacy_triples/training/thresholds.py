@@ -68,7 +68,7 @@ def _compare_raw(nlp: Language, name: str, dev: Sequence[Doc]) -> list[Compariso
 
 
 def shared_threshold(outcomes: Sequence[Outcome], gold: int) -> float:
-    """Half the best F1: a triple raises F1 if it is right more often than that (Lipton 2014).
+    """Half the best F1: a triple raises F1 if it is right more often than that.
 
     The score at which F1 peaks on dev would move far more with chance.
     """
