@@ -19,6 +19,7 @@ type Rows = Iterator[tuple[str, Record]]
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_LINES = 20
+_QUOTED_CHARACTERS = 80
 
 
 class WantedColumns(NamedTuple):
@@ -82,11 +83,17 @@ def _find_header(head: list[str], wanted: WantedColumns, path: Path) -> tuple[in
             cells = next(csv.reader([line], delimiter=separator), [])
             if wanted.found_in([cell.strip() for cell in cells]):
                 return index, separator
-    raise TriplesError(f"{name_of(path)}: {wanted.complaint}")
+    raise _no_header(path, wanted, head)
+
+
+def _no_header(path: Path, wanted: WantedColumns, lines: Iterable[str]) -> TriplesError:
+    first = next(filter(None, map(str.strip, lines)), None)
+    seen = f"It starts with {first[:_QUOTED_CHARACTERS]!r}" if first else "It is empty"
+    return TriplesError(f"{name_of(path)}: {wanted.complaint}. {seen}")
 
 
 def _read_workbook(path: Path, wanted: WantedColumns, report: Report) -> Rows:
-    found = False
+    found, seen = False, []
     for name, cells in _sheets(path):
         rows = enumerate(([_cell_text(cell) for cell in row] for row in cells), start=1)
         for _, row in islice(rows, _MAX_TITLE_LINES):
@@ -96,11 +103,12 @@ def _read_workbook(path: Path, wanted: WantedColumns, report: Report) -> Rows:
                     if record := _to_record(header, row):
                         yield f"{path}, sheet {name}, row {number}", record
                 break
+            seen.append(", ".join(filter(None, row)))
         else:
             report.place = f"{path}, sheet {name}"
             report.note("skipped sheets that lack the columns", bool(cells))
     if not found:
-        raise TriplesError(f"{path}: {wanted.complaint}")
+        raise _no_header(path, wanted, seen)
 
 
 def _sheets(path: Path) -> Iterator[tuple[str, list[list[Any]]]]:

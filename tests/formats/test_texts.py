@@ -55,7 +55,8 @@ def test_parquet(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "body\nx", 'no column is named "text"'),
+        ("a.csv", "\nbody\nx", """no column is named "text".* starts with 'body'"""),
+        ("a.csv", "\n", "It is empty"),
         ("a.csv", "text\nfine\nAda, Bob", "line 3: 2 fields under 1"),
         ("a.csv", 'text\n"open\nb', "line 2: not valid CSV"),
         ("a.jsonl", '{"body": "x"}', "line 1: .* --text-field"),
