@@ -23,6 +23,10 @@ def search(
     """A name fits a node if it is in any of its spellings, as whole words."""
     is_subject, is_object = _fits_node(subject), _fits_node(object_)
     wanted, is_by = relation_key(relation or "", True)
+    # Typed by itself, "found" may be of "find" or of "founded".
+    readings = (
+        [wanted, relation_key("founded")[0]] if name_key(relation or "") == "found" else [wanted]
+    )
 
     @cache
     def is_swapped(label: str) -> bool | None:
@@ -30,7 +34,7 @@ def search(
         key, is_own_by = relation_key(label, " " not in label)
         if not relation or label == relation:
             return False
-        is_alike = _holds(key, wanted) and _hedges(key) == _hedges(wanted)
+        is_alike = any(_holds(key, one) for one in readings) and _hedges(key) == _hedges(wanted)
         return is_by != is_own_by if is_alike else None
 
     found = []

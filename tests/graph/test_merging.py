@@ -87,6 +87,12 @@ def test_open_phrases_merge_but_keep_negation_and_direction(record):
     assert facts(Graph([stating("weds"), stating("weds", 1)], symmetric=["weds"]))[0][-1] == 2
 
 
+def test_found_is_searched_in_both_senses(record):
+    graph = Graph([record("[Ada|PER] [Acme|ORG] [gold|]", (0, "founded", 1), (0, "finds", 2))])
+    assert {edge.relation for edge in graph.search(relation="Found")} == {"founded", "finds"}
+    assert [edge.relation for edge in graph.search(relation="founded")] == ["founded"]
+
+
 def test_search_lists_and_counts(record, cli, tmp_path):
     text = "[Ada Okafor|PERSON] founded [Acme|ORG] and [Bolt|ORG]. [Bob|PERSON] founded [Cogs|ORG]."
     lines = [record(text, (3, "founded", 4), (0, "founded", 1), (0, "founded", 2), id="a")]
