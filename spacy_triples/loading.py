@@ -25,16 +25,16 @@ def load_any(model: str, gpu_id: int = -1) -> Language:
     use_gpu(gpu_id)
     if not (spacy.util.is_package(model) or Path(model, "config.cfg").is_file()):
         remedy = "build one with `spacy-triples train`"
-        if re.fullmatch(r"[a-z]{2,3}_core_\w+", model):
-            remedy = f"install it with `python -m spacy download {model}`"
-        elif model.startswith("en_epre"):
-            remedy = "run `make` in a checkout of spacy-triples, or install the wheel that it built"
-        elif Path(model).is_file():
+        if Path(model).is_file():
             remedy = "the pipeline comes first, and then the files"
         elif (best := Path(model, "model-best")).is_dir():
             remedy = f"try {best}"
         elif Path(model, CHECKPOINTS).is_dir():
             remedy = "its training is unfinished, so run that command again"
+        elif re.fullmatch(r"[a-z]{2,3}_core_\w+", model):
+            remedy = f"install it with `python -m spacy download {model}`"
+        elif model.startswith("en_epre"):
+            remedy = "run `make` in a checkout of spacy-triples, or install the wheel that it built"
         raise TriplesError(f"{model!r} is no installed pipeline or pipeline folder; {remedy}")
     try:
         return spacy.load(model)

@@ -1,10 +1,13 @@
 import json
+from pathlib import Path
 
 import pytest
 import spacy
 import torch
 from spacy.cli.train import train as spacy_train
 
+from spacy_triples.errors import TriplesError
+from spacy_triples.loading import load_any
 from spacy_triples.training.checkpoints import Checkpoints
 from tests.samples import facts
 
@@ -69,6 +72,11 @@ def test_an_interrupted_run_resumes_to_the_same_weights(train, corpus, tmp_path,
         patch.setattr(Checkpoints, "save", save_and_stop)
         assert train(corpus, steps=42)[0] != 0
     assert "unfinished run with other data" in train(corpus, steps=43 + 1)[2]
+    with monkeypatch.context() as patch:
+        patch.chdir(tmp_path)
+        Path("en_epre_own").symlink_to("model")
+        with pytest.raises(TriplesError, match="training is unfinished"):
+            load_any("en_epre_own")
     assert "Resuming after step 21" in train(corpus, steps=42)[2]
     assert_same_weights(tmp_path / "whole", tmp_path / "model")
 
