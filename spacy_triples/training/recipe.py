@@ -21,6 +21,18 @@ from .language import language_settings
 type Preset = Literal["fast", "accurate", "paper"]
 
 
+class _Encoder(NamedTuple):
+    """An encoder as a preset uses it.
+
+    layers: To keep only so many, from the bottom.
+    learn_rate: Instead of the one that the preset has for base size.
+    """
+
+    name: str
+    layers: int | None = None
+    learn_rate: float | None = None
+
+
 class _Plan(NamedTuple):
     """What a preset chooses.
 
@@ -29,25 +41,39 @@ class _Plan(NamedTuple):
     frozen_share: Of the encoder's layers, from the bottom. A quarter saves a third of a step.
     """
 
-    english: str
-    chinese: str
-    multilingual: str
+    english: _Encoder
+    chinese: _Encoder
+    multilingual: _Encoder
     epochs: int = 10
     max_steps: int = 6000
     learn_rate: float = 5e-5
     frozen_share: float = 0.0
 
 
-_MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
-_MULTILINGUAL_MINI_LM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_OTHER_BERTS = "google-bert/bert-base-chinese", "google-bert/bert-base-multilingual-cased"
+_CHINESE = _Encoder("google-bert/bert-base-chinese")
+_MULTILINGUAL = _Encoder("google-bert/bert-base-multilingual-cased")
 _PLANS: dict[Preset, _Plan] = {
-    "fast": _Plan(_MINI_LM, _OTHER_BERTS[0], _MULTILINGUAL_MINI_LM),
-    "accurate": _Plan("FacebookAI/roberta-base", *_OTHER_BERTS, learn_rate=7e-5, frozen_share=0.25),
-    "paper": _Plan("google-bert/bert-base-cased", *_OTHER_BERTS, epochs=100, max_steps=sys.maxsize),
+    "fast": _Plan(
+        _Encoder("sentence-transformers/all-MiniLM-L6-v2"),
+        # Three layers cost what the multilingual MiniLM does.
+        _CHINESE._replace(layers=3, learn_rate=2e-4),
+        _Encoder("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
+    ),
+    "accurate": _Plan(
+        _Encoder("FacebookAI/roberta-base"),
+        _CHINESE,
+        _MULTILINGUAL,
+        learn_rate=7e-5,
+        frozen_share=0.25,
+    ),
+    "paper": _Plan(
+        _Encoder("google-bert/bert-base-cased"),
+        _CHINESE,
+        _MULTILINGUAL,
+        epochs=100,
+        max_steps=sys.maxsize,
+    ),
 }
-# Fast Chinese takes an encoder's lowest layers, which cost what the multilingual MiniLM does.
-_CUT_LAYERS, _CUT_LEARN_RATE = 3, 2e-4
 _MIN_STEPS = 400
 _SELF_JUDGED, _SELF_JUDGED_EPOCHS = ("tlink_c", "tlink_pairs", "open_ie_tagger"), 5
 _EVALUATIONS, _PATIENCE = 10, 4
@@ -100,11 +126,13 @@ def make_config(recipe: Recipe) -> Config:
     """A method's shipped config, fitted to the data."""
     method, plan, is_paper = recipe.method, _PLANS[recipe.preset], recipe.preset == "paper"
     own = {"en": plan.english, "zh": plan.chinese}
-    encoder = recipe.encoder or own.get(recipe.lang, plan.multilingual)
+    encoder = (
+        _Encoder(recipe.encoder) if recipe.encoder else own.get(recipe.lang, plan.multilingual)
+    )
     overrides: dict[str, Any] = {
         **language_settings(recipe.lang),
         "system.seed": recipe.seed,
-        "components.transformer.model.name": encoder,
+        "components.transformer.model.name": encoder.name,
     }
     file = f"{method}_paper.cfg" if is_paper else f"{method}.cfg"
     with as_file(files("spacy_triples.configs") / file) as path:
@@ -135,16 +163,14 @@ def make_config(recipe: Recipe) -> Config:
     if method not in _SELF_JUDGED:
         # Entities are learnt first, so counting them keeps an early stop from coming too early.
         training["score_weights"] = {"triples_strict_f": 0.9, "triples_entities_f": 0.1}
-    is_cut = (recipe.preset, recipe.lang, recipe.encoder, recipe.base) == ("fast", "zh", None, None)
     if recipe.base:
-        width = _go_on_from(config, method, *recipe.base)
+        width, encoder = _go_on_from(config, method, *recipe.base), _Encoder(recipe.base[0])
     else:
-        described = encoder_config(encoder)
+        described = encoder_config(encoder.name)
         width = described.hidden_size
         if not is_paper:
-            config["components"]["transformer"]["model"] |= _cheaper_steps(described, plan, is_cut)
-    base_size_rate = _CUT_LEARN_RATE if is_cut else plan.learn_rate
-    rate = _SMALL_LEARN_RATE if width <= _SMALL_WIDTH else base_size_rate
+            config["components"]["transformer"]["model"] |= _cheaper_steps(described, plan, encoder)
+    rate = _SMALL_LEARN_RATE if width <= _SMALL_WIDTH else encoder.learn_rate or plan.learn_rate
     if not (is_paper and method in _SELF_JUDGED):
         training["optimizer"]["learn_rate"] = rate * (_BASE_RATE_FACTOR if recipe.base else 1)
     for name, value in recipe.settings.items():
@@ -156,14 +182,15 @@ def make_config(recipe: Recipe) -> Config:
     return config
 
 
-def _cheaper_steps(described: Any, plan: _Plan, is_cut: bool) -> dict[str, Any]:
+def _cheaper_steps(described: Any, plan: _Plan, encoder: _Encoder) -> dict[str, Any]:
     """Settings for the encoder that has this Hugging Face config."""
     dropouts = [name for name in _ATTENTION_DROPOUTS if hasattr(described, name)]
-    cut = {"num_hidden_layers": min(described.num_hidden_layers, _CUT_LAYERS)}
-    frozen = int(described.num_hidden_layers * plan.frozen_share)
+    layers = min(described.num_hidden_layers, encoder.layers or sys.maxsize)
+    cut = {"num_hidden_layers": layers} if encoder.layers else {}
+    frozen = int(layers * plan.frozen_share)
     return {
         "frozen_layers": max(frozen, int(described.vocab_size > _LARGE_VOCABULARY)),
-        "transformer_config": dict.fromkeys(dropouts, 0.0) | (cut if is_cut else {}),
+        "transformer_config": dict.fromkeys(dropouts, 0.0) | cut,
     }
 
 
