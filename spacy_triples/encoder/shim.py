@@ -17,6 +17,7 @@ from torch.utils.checkpoint import checkpoint
 from ..batching import Ints, group_by_length, pad
 from ..devices import has_bfloat16
 from ..errors import TriplesError
+from ..layers.dropout import replace_dropouts
 from ..runtime.graph import Graph, Precision
 from ..torch_shim import ModuleShim
 from .pieces import PieceSplitter
@@ -88,6 +89,7 @@ class EncoderShim(ModuleShim):
 
     def _adopt(self, module: Any) -> None:
         freeze_lower_layers(module, self.frozen_layers)
+        replace_dropouts(module)
         self._model = module.to(self._device).eval()
 
     def encode(self, windows: Sequence[Ints], *, is_train: bool) -> torch.Tensor:
