@@ -37,11 +37,7 @@ _KEPT_SCORES = (*OVERALL, "intervals", "reliability")
 
 def measure(run: Run, part: str, gpu_id: int) -> None:
     """Train unless that is done, and add the int8 pipeline's scores on a part to the result."""
-    trained, int8 = run.folder / "trained", run.folder / "int8"
-    train = ["train", run.data("train"), "--dev", run.data("dev"), *shlex.split(run.options)]
-    _make(trained, [*train, "--no-optimize", "--gpu-id", gpu_id], run.folder)
-    _make(int8, ["optimize", trained, "--max-loss", 100], run.folder)
-    nlp = load_pipeline(str(int8))
+    nlp = load_pipeline(str(_build(run, gpu_id)))
     result = {
         "corpus": run.corpus,
         "options": run.options,
@@ -63,6 +59,20 @@ def measure(run: Run, part: str, gpu_id: int) -> None:
     rounded = json.loads(json.dumps(result), parse_float=lambda text: round(float(text), 4))
     with replacing(run.result_file) as partial:
         partial.write_text(json.dumps(rounded) + "\n", encoding="utf-8")
+
+
+def _build(run: Run, gpu_id: int) -> Path:
+    """The folder of its int8 pipeline. What is missing, a teacher included, is made first."""
+    trained, int8 = run.folder / "trained", run.folder / "int8"
+    command: list[Any] = ["train"]
+    if run.teacher:
+        run.teacher.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(run.teacher.folder / "lock"):
+            command = ["distill", _build(run.teacher, gpu_id), "--gold"]
+    command += [run.data("train"), "--dev", run.data("dev"), *shlex.split(run.options)]
+    _make(trained, [*command, "--no-optimize", "--gpu-id", gpu_id], run.folder)
+    _make(int8, ["optimize", trained, "--max-loss", 100], run.folder)
+    return int8
 
 
 def _make(output: Path, arguments: list[Any], folder: Path) -> None:

@@ -28,7 +28,7 @@ def render() -> dict[Path, str]:
     """The content that each file should have."""
     rows = read_rows()
     curves = {
-        row.title: pool(result["test"]["reliability"] for result in _results(row))
+        _title(row): pool(result["test"]["reliability"] for result in _results(row))
         for row in rows
         if row.curve and _results(row)
     }
@@ -54,9 +54,13 @@ def write_page() -> None:
 
 
 def _results(row: Row) -> list[dict[str, Any]]:
-    """Those of all its runs, or none while one is missing."""
-    results = [run.result() for run in row.runs]
-    return results if all(row.part in result for result in results) else []
+    """Those of its runs that are done."""
+    return [result for run in row.runs if row.part in (result := run.result())]
+
+
+def _title(row: Row) -> str:
+    done, listed = len(_results(row)), len(row.runs)
+    return f"{row.title} (only {done} of {listed} runs)" if 0 < done < listed else row.title
 
 
 def _cells(row: Row) -> dict[str, str]:
@@ -67,8 +71,11 @@ def _cells(row: Row) -> dict[str, str]:
     scores = [result[row.part] for result in results]
     f1s = [100 * _pick(score, row.metric) for score in scores]
     each = f" ({', '.join(f'{f1:.1f}' for f1 in f1s)})" if len(f1s) > 1 else ""
-    cells = {"": row.title, heading: f"**{fmean(f1s):.1f}**{each}"}
+    cells = {"": _title(row), heading: f"**{fmean(f1s):.1f}**{each}"}
     cells |= row.published
+    teachers = [run.teacher.result() for run in row.runs if run.teacher and run.result()]
+    if teachers and all(row.part in teacher for teacher in teachers):
+        cells["Teacher"] = f"{100 * fmean(_pick(t[row.part], row.metric) for t in teachers):.1f}"
     for title, name in _FURTHER.items():
         if name.partition(".")[0] in scores[0]:
             cells[title] = f"{100 * fmean(_pick(score, name) for score in scores):.1f}"

@@ -17,14 +17,19 @@ TRIALS = "trials"
 
 @dataclass(frozen=True)
 class Run:
-    """One training. Its name comes from what it does, so a changed run is a new one."""
+    """One training. Its name comes from what it does, so a changed run is a new one.
+
+    teacher: The run whose pipeline it is distilled from.
+    """
 
     corpus: str
     options: str
+    teacher: Run | None = None
 
     @property
     def name(self) -> str:
-        return f"{self.corpus}-{zlib.crc32(self.options.encode()):08x}"
+        recipe = self.options + (self.teacher.name if self.teacher else "")
+        return f"{self.corpus}-{zlib.crc32(recipe.encode()):08x}"
 
     @property
     def folder(self) -> Path:
@@ -48,7 +53,8 @@ class Run:
 class Row:
     """A row of a table on the accuracy page: the mean of one run per corpus and seed.
 
-    options: For `spacy-triples train`.
+    options: For `spacy-triples train`, or with a teacher for `distill`.
+    teacher: The options that train the teacher, on the same corpus.
     metric: A matching of triples, or the dotted name of a score of classes.
     published: Other people's figures, by column.
     curve: Whether to draw its reliability.
@@ -62,12 +68,17 @@ class Row:
     published: dict[str, str] = field(default_factory=dict)
     curve: bool = False
     seeds: int = 1
+    teacher: str | None = None
 
     @property
     def runs(self) -> list[Run]:
         options = " ".join(self.options.split())
         seeded = [options, *(f"{options} --seed {seed}" for seed in range(1, self.seeds))]
-        return [Run(corpus, own) for corpus in self.corpora for own in seeded]
+        return [
+            Run(corpus, own, Run(corpus, self.teacher) if self.teacher else None)
+            for corpus in self.corpora
+            for own in seeded
+        ]
 
     @property
     def part(self) -> str:

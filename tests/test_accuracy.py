@@ -48,6 +48,26 @@ def test_a_trial_sees_no_test_set_and_is_trained_once(
     accuracy.main()
     assert json.loads(run.result_file.read_text())["test"]["strict"]["gold"] == 1
     assert "| Tiny | **" in accuracy_page.PAGE.read_text()
+    runs.RUNS.write_text(f"[[main]]\n{row}seeds = 2")
+    assert "| Tiny (only 1 of 2 runs) | **" in accuracy_page.render()[accuracy_page.PAGE]
+
+
+def test_a_student_waits_for_its_teacher_and_stands_beside_it(root, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("assets").symlink_to(root / "assets")
+    commands = []
+    monkeypatch.setattr(accuracy, "_make", lambda output, command, folder: commands.append(command))
+    row = runs.Row("distilled", "Small", ["ade"], "--steps 1", teacher="--steps 2")
+    (run,) = row.runs
+    accuracy._build(run, -1)
+    assert [command[0] for command in commands] == ["train", "optimize", "distill", "optimize"]
+    assert commands[2][1:4] == [run.teacher.folder / "int8", "--gold", run.data("train")]
+    assert run.name != runs.Run("ade", run.options).name
+    runs.RESULTS.mkdir(parents=True)
+    for own, f1 in ((run, 0.7), (run.teacher, 0.8)):
+        cost = {"seconds": 1, "threads": 1, "gflops": 1, "bfloat16": False}
+        own.result_file.write_text(json.dumps(cost | {"test": {"strict": {"f": f1}}}))
+    assert accuracy_page._cells(row).items() >= {"Test F1": "**70.0**", "Teacher": "80.0"}.items()
 
 
 def test_each_stage_is_scored_alone(method_path, gold):
