@@ -64,8 +64,7 @@ class Rules:
         pattern, relation, score = entry.get("pattern"), entry.get("relation"), read_score(entry)
         whole = frozenset(ROLES if isinstance(pattern, str) else ())
         if isinstance(pattern, str):
-            words = (part for part in split_slots(pattern) if isinstance(part, str))
-            relation = relation or "_".join(re.findall(r"(?<![|\w])\w+", " ".join(words).lower()))
+            relation = relation or _name_of(pattern)
             pattern = list(self._typed(pattern))
         items = [expect(item, dict, "an item") for item in expect(pattern, list, '"pattern"')]
         if not relation or not isinstance(relation, str):
@@ -145,6 +144,15 @@ class Rules:
         return [
             {"LOWER": _any_of(*(own[0] for own in tokens))} | ({"OP": "?"} if is_optional else {})
         ]
+
+
+def _name_of(template: str) -> str:
+    """Its words, which state the inverse relation where the object comes first."""
+    parts = split_slots(template)
+    text = " ".join(part for part in parts if isinstance(part, str))
+    name = "_".join(re.findall(r"(?<![|\w])\w+", text.lower()))
+    first = next(part for part in parts if isinstance(part, Slot))
+    return f"inverse_of_{name}" if name and first.role == "object" else name
 
 
 def _any_of(*words: str) -> Record:

@@ -27,7 +27,11 @@ def nlp():
     [
         ("{ORG} acquired {ORG}", "Acme ACQUIRED\nCogs Ltd", ["Acme acquired Cogs Ltd"]),
         ("{ORG} acquired {ORG}", "Ada acquired Bolt. Acme never acquired Bolt.", []),
-        ("{ORG:object} was? sold|given to {}", "Bolt given to Ada", ["Ada was_sold_to Bolt"]),
+        (
+            "{ORG:object} was? sold|given to {}",
+            "Bolt given to Ada",
+            ["Ada inverse_of_was_sold_to Bolt"],
+        ),
         ("{ORG}'s chief {PERSON}", "Acme’s chief Ada", ["Acme s_chief Ada"]),
         ("{ORG} ... in {PLACE}", "Acme is based in York. Bolt. Not in York", ["Acme in York"]),
     ],
