@@ -75,6 +75,12 @@ def relation_key(phrase: str, is_typed: bool = False) -> tuple[str, bool]:
     return " ".join(negation + kept) or phrase, is_by
 
 
+def query_keys(phrase: str) -> tuple[set[str], bool]:
+    """As `relation_key` for a typed phrase, in which "found" may be of "find" or of "founded"."""
+    key, is_by = relation_key(phrase, True)
+    return {key, relation_key(re.sub(r"(?i)\bfound\b", "founded", phrase), True)[0]}, is_by
+
+
 def name_relations(
     phrases: Counter[str], labels: Iterable[str], schema: Mapping[str, Iterable[str]]
 ) -> dict[str, tuple[str, bool]]:

@@ -7,7 +7,7 @@ from functools import cache
 from ..annotation.mentions import UNSPACED
 from ..annotation.names import name_key
 from .parts import Edge, Node
-from .relations import relation_key
+from .relations import query_keys, relation_key
 
 _DOUBTS = "not no may might can could will would should must refuse fail plan hope"
 _HEDGES = frozenset(relation_key(word)[0] for word in _DOUBTS.split())
@@ -22,11 +22,7 @@ def search(
 ) -> list[Edge]:
     """A name fits a node if it is in any of its spellings, as whole words."""
     is_subject, is_object = _fits_node(subject), _fits_node(object_)
-    wanted, is_by = relation_key(relation or "", True)
-    # Typed by itself, "found" may be of "find" or of "founded".
-    readings = (
-        [wanted, relation_key("founded")[0]] if name_key(relation or "") == "found" else [wanted]
-    )
+    readings, is_by = query_keys(relation or "")
 
     @cache
     def is_swapped(label: str) -> bool | None:
@@ -34,7 +30,7 @@ def search(
         key, is_own_by = relation_key(label, " " not in label)
         if not relation or label == relation:
             return False
-        is_alike = any(_holds(key, one) for one in readings) and _hedges(key) == _hedges(wanted)
+        is_alike = any(_holds(key, one) and _hedges(key) == _hedges(one) for one in readings)
         return is_by != is_own_by if is_alike else None
 
     found = []

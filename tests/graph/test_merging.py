@@ -90,6 +90,7 @@ def test_open_phrases_merge_but_keep_negation_and_direction(record):
 def test_found_is_searched_in_both_senses(record):
     graph = Graph([record("[Ada|PER] [Acme|ORG] [gold|]", (0, "founded", 1), (0, "finds", 2))])
     assert {edge.relation for edge in graph.search(relation="Found")} == {"founded", "finds"}
+    assert len(graph.search(relation="has found")) == 2
     assert [edge.relation for edge in graph.search(relation="founded")] == ["founded"]
 
 
