@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .dropout import Dropout
 from .recurrent import BiLstm
 
 _MAX_DISTANCE, _POSITION_WIDTH = 64, 20
@@ -14,7 +15,7 @@ class PairClassifier(nn.Module):
 
     def __init__(self, *, width: int, classes: int, hidden: int) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = Dropout(0.0)
         self.positions = nn.Embedding(2 * _MAX_DISTANCE + 1, _POSITION_WIDTH)
         self.lstm = BiLstm(width=width + 2 * _POSITION_WIDTH, hidden=hidden, layers=1)
         self.hidden = nn.Linear(2 * hidden, 2 * hidden)

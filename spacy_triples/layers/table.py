@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from .cells import DotTable
+from .dropout import Dropout
 from .links import SpanLinks, StartLinks
 from .partition import Gate, partition
 
@@ -51,7 +52,7 @@ class TableFiller(nn.Module):
         self.normalize = (
             nn.LayerNorm(width, elementwise_affine=False) if normalize else nn.Identity()
         )
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = Dropout(0.0)
         entity, shared, relation = partition(width, parts)
         self.entity_gate = Gate(own=entity, shared=shared, kind=gate)
         self.relation_gate = Gate(own=relation, shared=shared, kind=gate)

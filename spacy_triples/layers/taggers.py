@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torchcrf import CRF
 
+from .dropout import Dropout
 from .recurrent import BiLstm
 
 # Most tokens are outside, and a model that starts by knowing so wastes no steps on it.
@@ -39,7 +40,7 @@ class SpanTagger(nn.Module):
 
     def __init__(self, *, width: int, labels: int, hidden: int, layers: int, crf: bool) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = Dropout(0.0)
         self.lstm = BiLstm(width=width, hidden=hidden, layers=layers)
         self.chain = TagChain(labels=labels, crf=crf)
         self.emit = nn.Linear(self.lstm.width, self.chain.tags)
@@ -67,7 +68,7 @@ class PairTagger(nn.Module):
     ) -> None:
         super().__init__()
         self.relations = relations
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = Dropout(0.0)
         self.lstm = BiLstm(width=width + relations, hidden=hidden, layers=layers)
         self.chain = TagChain(labels=2, crf=crf)
         self.emit = nn.Linear(self.lstm.width, self.chain.tags)

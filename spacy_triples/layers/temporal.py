@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .dropout import Dropout
 from .taggers import SpanTagger
 
 _GAP_SIZES = 16
@@ -21,7 +22,7 @@ class SentenceClassifier(nn.Module):
     def __init__(self, *, width: int, classes: int, first: bool) -> None:
         super().__init__()
         self.first = first
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = Dropout(0.0)
         self.output = nn.Linear(width, classes)
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:

@@ -7,13 +7,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .dropout import Dropout
+
 
 class TextCnn(nn.Module):
     """With no kernels, it reads the mean of the token vectors."""
 
     def __init__(self, *, width: int, labels: int, kernels: Sequence[int], filters: int) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = Dropout(0.0)
         self.kernels = list(kernels)
         self.convolutions = nn.ModuleList(nn.Conv1d(width, filters, size) for size in kernels)
         self.output = nn.Linear(len(kernels) * filters or width, labels)

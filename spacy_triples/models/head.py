@@ -13,7 +13,6 @@ from thinc.types import Floats2d
 
 from ..annotation.passages import Passage
 from ..batching import group_by_length, pad
-from ..layers.dropout import replace_dropouts
 from ..torch_shim import ModuleShim
 
 # Tokens per forward pass, padding included.
@@ -65,7 +64,6 @@ class HeadShim(ModuleShim):
         """Create the module with new weights."""
         self.cfg = arguments
         self._model = self._module_class(**arguments).to(get_torch_default_device()).eval()
-        replace_dropouts(self._model)
 
     def to_bytes(self) -> bytes:
         state = {} if self._model is None else self._model.state_dict()

@@ -164,13 +164,13 @@ def make_config(recipe: Recipe) -> Config:
         # Entities are learnt first, so counting them keeps an early stop from coming too early.
         training["score_weights"] = {"triples_strict_f": 0.9, "triples_entities_f": 0.1}
     if recipe.base:
-        width, encoder = _go_on_from(config, method, *recipe.base), _Encoder(recipe.base[0])
+        width, rate = _go_on_from(config, method, *recipe.base), plan.learn_rate
     else:
         described = encoder_config(encoder.name)
-        width = described.hidden_size
+        width, rate = described.hidden_size, encoder.learn_rate or plan.learn_rate
         if not is_paper:
             config["components"]["transformer"]["model"] |= _cheaper_steps(described, plan, encoder)
-    rate = _SMALL_LEARN_RATE if width <= _SMALL_WIDTH else encoder.learn_rate or plan.learn_rate
+    rate = _SMALL_LEARN_RATE if width <= _SMALL_WIDTH else rate
     if not (is_paper and method in _SELF_JUDGED):
         training["optimizer"]["learn_rate"] = rate * (_BASE_RATE_FACTOR if recipe.base else 1)
     for name, value in recipe.settings.items():
