@@ -28,9 +28,9 @@ def render() -> dict[Path, str]:
     """The content that each file should have."""
     rows = read_rows()
     curves = {
-        _title(row): pool(result["test"]["reliability"] for result in _results(row))
+        _title(row): pool(run.result()["test"]["reliability"] for run in row.finished)
         for row in rows
-        if row.curve and _results(row)
+        if row.curve and row.finished
     }
     blocks = {
         "reliability": _table(
@@ -53,18 +53,13 @@ def write_page() -> None:
         path.write_text(content, encoding="utf-8")
 
 
-def _results(row: Row) -> list[dict[str, Any]]:
-    """Those of its runs that are done."""
-    return [result for run in row.runs if row.part in (result := run.result())]
-
-
 def _title(row: Row) -> str:
-    done, listed = len(_results(row)), len(row.runs)
+    done, listed = len(row.finished), len(row.runs)
     return f"{row.title} (only {done} of {listed} runs)" if 0 < done < listed else row.title
 
 
 def _cells(row: Row) -> dict[str, str]:
-    results = _results(row)
+    results = [run.result() for run in row.finished]
     heading = f"{row.part.title()} {'F1' if row.metric in MATCHINGS else 'score'}"
     if not results:
         return {"": row.title, heading: "not run"} | row.published
@@ -73,7 +68,7 @@ def _cells(row: Row) -> dict[str, str]:
     each = f" ({', '.join(f'{f1:.1f}' for f1 in f1s)})" if len(f1s) > 1 else ""
     cells = {"": _title(row), heading: f"**{fmean(f1s):.1f}**{each}"}
     cells |= row.published
-    teachers = [run.teacher.result() for run in row.runs if run.teacher and run.result()]
+    teachers = [run.teacher.result() for run in row.finished if run.teacher]
     if teachers and all(row.part in teacher for teacher in teachers):
         cells["Teacher"] = f"{100 * fmean(_pick(t[row.part], row.metric) for t in teachers):.1f}"
     for title, name in _FURTHER.items():

@@ -15,7 +15,7 @@ RESULTS = Path("benchmarks/results")
 TRIALS = "trials"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Run:
     """One training. Its name comes from what it does, so a changed run is a new one.
 
@@ -25,6 +25,9 @@ class Run:
     corpus: str
     options: str
     teacher: Run | None = None
+
+    def __post_init__(self) -> None:
+        self.options = " ".join(self.options.split())
 
     @property
     def name(self) -> str:
@@ -72,13 +75,17 @@ class Row:
 
     @property
     def runs(self) -> list[Run]:
-        options = " ".join(self.options.split())
-        seeded = [options, *(f"{options} --seed {seed}" for seed in range(1, self.seeds))]
+        seeded = [self.options, *(f"{self.options} --seed {n}" for n in range(1, self.seeds))]
         return [
             Run(corpus, own, Run(corpus, self.teacher) if self.teacher else None)
             for corpus in self.corpora
             for own in seeded
         ]
+
+    @property
+    def finished(self) -> list[Run]:
+        """Those of its runs that have been scored."""
+        return [run for run in self.runs if self.part in run.result()]
 
     @property
     def part(self) -> str:
