@@ -26,12 +26,12 @@ NESTED = {
 WORDS = "Ada Bob Eve Acme Bolt York Council joined founded leads and never married is based in"
 
 
-def save_tiny_encoder(folder):
+def save_tiny_encoder(folder, lower_case=False):
     characters = string.ascii_letters + string.digits + string.punctuation
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS.split(), *characters]
     pieces += [f"##{character}" for character in characters]
     vocab = {piece: at for at, piece in enumerate(pieces)}
-    BertTokenizer(vocab=vocab, do_lower_case=False).save_pretrained(folder)
+    BertTokenizer(vocab=vocab, do_lower_case=lower_case).save_pretrained(folder)
     torch.manual_seed(0)
     config = BertConfig(
         vocab_size=len(pieces),

@@ -32,6 +32,7 @@ def build_encoder(
     frozen_layers: int = 0,
     transformer_config: dict[str, Any] | None = None,
     keep_opening: bool = False,
+    letter_case: bool = False,
 ) -> Model[list[Doc], FullTransformerBatch]:
     """A pretrained encoder that reads passage by passage and can run as int8.
 
@@ -40,6 +41,7 @@ def build_encoder(
     frozen_layers: How many of the lowest layers, with the embeddings, training leaves alone.
     transformer_config: Overrides for the model's Hugging Face config, such as its dropout.
     keep_opening: Make a passage's opening piece, such as [CLS], the first of its first token.
+    letter_case: Where the vocabulary ignores letter case, mark the words that have capitals.
     """
     return Model(
         "spacy_triples.encoder",
@@ -52,6 +54,7 @@ def build_encoder(
             "settings": transformer_config or {},
             "reading": list(Reading()),
             "keep_opening": keep_opening,
+            "letter_case": letter_case,
             "replace_listener": _replace_listener,
             "replace_listener_cfg": _replace_listener_config,
         },
@@ -126,7 +129,9 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     if not shim.width:
         if has_unusable_gpu():
             logger.warning("Training on the CPU although there is a GPU: %s", GPU_NEEDS_EXTRA)
-        shim.load_pretrained(model.attrs["name"], model.attrs["settings"])
+        shim.load_pretrained(
+            model.attrs["name"], model.attrs["settings"], letter_case=model.attrs["letter_case"]
+        )
     model.set_dim("nO", shim.width)
 
 

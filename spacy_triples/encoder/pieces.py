@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from ..annotation.mentions import UNSPACED
 from ..annotation.passages import Reading, split_passages
 from ..batching import Ints
+from ..layers.cases import case_of
 
 # The word for the encoder's separator. It is not in any text, whose tokens end at spaces.
 SEPARATOR = "[ SEP ]"
@@ -34,8 +35,12 @@ class DocPieces:
 class PieceSplitter:
     """Splits each spaCy token on its own, so that no piece straddles two tokens."""
 
-    def __init__(self, definition: str, max_pieces: int) -> None:
-        """definition: The content of a `tokenizer.json`. max_pieces: The encoder's limit."""
+    def __init__(self, definition: str, max_pieces: int, case_step: int = 0) -> None:
+        """definition: The content of a `tokenizer.json`.
+        max_pieces: The encoder's limit.
+        case_step: What each letter case adds to an id, for a `CasedEmbedding`.
+        """
+        self.case_step = case_step
         self.definition = definition
         self.max_pieces = max_pieces
         self.tokenizer = Tokenizer.from_str(definition)
@@ -52,7 +57,17 @@ class PieceSplitter:
         self._cache: dict[str, list[int]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PieceSplitter, (self.definition, self.max_pieces)
+        return PieceSplitter, self.arguments
+
+    @property
+    def arguments(self) -> tuple[str, int, int]:
+        """What it can be made from again."""
+        return self.definition, self.max_pieces, self.case_step
+
+    @property
+    def is_uncased(self) -> bool:
+        """Whether the vocabulary ignores letter case."""
+        return self.tokenizer.encode("The").ids == self.tokenizer.encode("the").ids
 
     def __call__(self, doc: Doc, reading: Reading) -> DocPieces:
         """One window per passage, or several where its pieces exceed the encoder's limit."""
@@ -78,7 +93,8 @@ class PieceSplitter:
 
     def strings(self, ids: Ints) -> list[str]:
         """The pieces that the ids stand for."""
-        return [self.tokenizer.id_to_token(piece) or "" for piece in ids.tolist()]
+        plain = ids % self.case_step if self.case_step else ids
+        return [self.tokenizer.id_to_token(piece) or "" for piece in plain.tolist()]
 
     def _split(self, word: str) -> list[int]:
         ids = self._cache.get(word)
@@ -89,6 +105,8 @@ class PieceSplitter:
             encoded = self.tokenizer.encode(" " + word, add_special_tokens=False)
             # Chinese has no spaces, and a piece for each would double its length.
             is_extra = encoded.tokens[:1] == ["▁"] and bool(re.match(f"[{UNSPACED}]", word))
-            ids = self._closing if word == SEPARATOR else encoded.ids[is_extra:]
+            shift = self.case_step * case_of(word)
+            own = [piece + shift for piece in encoded.ids[is_extra:]]
+            ids = self._closing if word == SEPARATOR else own
             self._cache[word] = ids
         return ids

@@ -20,6 +20,7 @@ from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import logging
 
 from ..errors import TriplesError
+from ..layers.cases import CasedEmbedding
 from .pieces import PieceSplitter
 
 type Task = Literal["entailment", "entities", "answers"]
@@ -55,7 +56,7 @@ class _Logits(torch.nn.Module):
 
 
 def load_pretrained(
-    name: str, settings: Mapping[str, Any], task: Task | None = None
+    name: str, settings: Mapping[str, Any], task: Task | None = None, *, letter_case: bool = False
 ) -> tuple[Any, PieceSplitter]:
     """Fetch an encoder and its tokenizer. `settings` override its Hugging Face config."""
     with _loading(name):
@@ -68,9 +69,17 @@ def load_pretrained(
     positions = getattr(module.config, "max_position_embeddings", 512) - _RESERVED_POSITIONS
     max_pieces = min(tokenizer.model_max_length, positions, 512)
     module.config.sep_token_id = tokenizer.sep_token_id
-    return _Logits(module) if task else module, PieceSplitter(
-        tokenizer.backend_tokenizer.to_str(), max_pieces
-    )
+    splitter = PieceSplitter(tokenizer.backend_tokenizer.to_str(), max_pieces)
+    if letter_case and splitter.is_uncased:
+        module.config.letter_case = True
+        splitter.case_step = module.get_input_embeddings().num_embeddings
+    return _adapted(module, task), splitter
+
+
+def _adapted(module: Any, task: Task | None) -> Any:
+    if getattr(module.config, "letter_case", False):
+        module.set_input_embeddings(CasedEmbedding(module.get_input_embeddings()))
+    return _Logits(module) if task else module
 
 
 def encoder_config(name: str) -> Any:
@@ -92,7 +101,7 @@ def restore(config_json: str, weights: bytes, task: Task | None) -> Any:
     with no_init_weights():
         config = AutoConfig.for_model(**json.loads(config_json))
         module = _CLASSES[task].from_config(config, dtype=torch.float32, trust_remote_code=False)
-    module = _Logits(module) if task else module
+    module = _adapted(module, task)
     module.load_state_dict(load(weights))
     return module
 

@@ -66,9 +66,11 @@ class EncoderShim(ModuleShim):
         self._weights = b""
         self._trained_on: deque[Ints] = deque(maxlen=CALIBRATION_WINDOWS)
 
-    def load_pretrained(self, name: str, settings: Mapping[str, Any]) -> None:
+    def load_pretrained(
+        self, name: str, settings: Mapping[str, Any], *, letter_case: bool = False
+    ) -> None:
         """Start from a model on the hub or in a folder."""
-        module, self.splitter = load_pretrained(name, settings, self.task)
+        module, self.splitter = load_pretrained(name, settings, self.task, letter_case=letter_case)
         self._config = module.config.to_json_string(use_diff=False)
         self.width = module.config.num_labels if self.task else module.config.hidden_size
         self._adopt(module)
@@ -156,7 +158,7 @@ class EncoderShim(ModuleShim):
             "format": FORMAT,
             "config": self._config,
             "width": self.width,
-            "tokenizer": [self.splitter.definition, self.splitter.max_pieces],
+            "tokenizer": self.splitter.arguments,
             "weights": self._weights or dump_weights(self.module, dtype),
             "graph": graph and [graph.xml, graph.weights, graph.precision],
         })  # fmt: skip
