@@ -71,7 +71,8 @@ class PieceSplitter:
 
     def __call__(self, doc: Doc, reading: Reading) -> DocPieces:
         """One window per passage, or several where its pieces exceed the encoder's limit."""
-        by_token = [self._split(token.text) for token in doc]
+        words = [token.text for token in doc]
+        by_token = list(map(self._split, words))
         room = self.max_pieces - len(self._opening) - len(self._closing)
         before, after = [-1] * len(self._opening), [-1] * len(self._closing)
         passages = [p.tokens.tolist() for p in split_passages(doc, reading)]
@@ -79,6 +80,9 @@ class PieceSplitter:
         # Listeners need some output even for a Doc of only spaces.
         for tokens in passages or [[]]:
             ids = list(chain.from_iterable(by_token[token] for token in tokens))
+            # Capitals say nothing where all is in capitals.
+            if self.case_step and "".join(words[token] for token in tokens).isupper():
+                ids = [piece % self.case_step for piece in ids]
             of_token = [token for token in tokens for _ in by_token[token]]
             for start in range(0, len(ids) or 1, room):
                 framed = self._opening + ids[start : start + room] + self._closing

@@ -19,11 +19,10 @@ def uncased(tmp_path_factory):
     return {f"{SETTING}.name": str(folder)}
 
 
-def vectors(nlp):
-    """Of one word in three cases."""
+def vectors(nlp, texts=("a bob", "a Bob", "a BOB")):
     encoder = next(find_encoders(nlp))
-    windows = [split_pieces(encoder, nlp.make_doc(t)).windows[0] for t in ("bob", "Bob", "BOB")]
-    return get_shim(encoder).encode(windows, is_train=False).detach().view(3, -1)
+    windows = [split_pieces(encoder, nlp.make_doc(t)).windows[0] for t in texts]
+    return get_shim(encoder).encode(windows, is_train=False).detach().view(len(texts), -1)
 
 
 def test_cases_differ_and_stay_so_when_saved_and_optimized(make_config, uncased, tmp_path):
@@ -39,6 +38,11 @@ def test_cases_differ_and_stay_so_when_saved_and_optimized(make_config, uncased,
     assert pickle.loads(pickle.dumps(shim.splitter)).arguments == shim.splitter.arguments
     tagged = nlp.get_pipe("transformer")(nlp.make_doc("Ab"))
     assert tagged._.trf_data.wordpieces.strings == [["[CLS]", "a", "##b", "[SEP]"]]
+
+
+def test_a_sentence_in_capitals_is_read_as_lower_case(make_config, uncased):
+    nlp = init_nlp(make_config(uncased))
+    assert torch.pdist(vectors(nlp, ["a bob, 12.", "A BOB, 12."])) < 1e-4
 
 
 def test_it_can_be_turned_off(make_config, uncased):
