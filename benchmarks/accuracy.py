@@ -112,7 +112,7 @@ def _take_next(source: str, table: str | None, corpus: str | None, gpu_id: int) 
     queue = [(row, run) for row in read_rows() for run in row.runs]
     for row, run in queue:
         is_wanted = table in (None, row.table) and corpus in (None, run.corpus)
-        if not is_wanted or run in row.finished:
+        if not is_wanted or row.is_finished(run):
             continue
         run.folder.mkdir(parents=True, exist_ok=True)
         with suppress(Timeout), FileLock(run.folder / "lock", timeout=0):

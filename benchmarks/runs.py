@@ -15,7 +15,7 @@ RESULTS = Path("benchmarks/results")
 TRIALS = "trials"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Run:
     """One training. Its name comes from what it does, so a changed run is a new one.
 
@@ -25,9 +25,6 @@ class Run:
     corpus: str
     options: str
     teacher: Run | None = None
-
-    def __post_init__(self) -> None:
-        self.options = " ".join(self.options.split())
 
     @property
     def name(self) -> str:
@@ -77,7 +74,7 @@ class Row:
     def runs(self) -> list[Run]:
         seeded = [self.options, *(f"{self.options} --seed {n}" for n in range(1, self.seeds))]
         return [
-            Run(corpus, own, Run(corpus, self.teacher) if self.teacher else None)
+            Run(corpus, " ".join(own.split()), Run(corpus, self.teacher) if self.teacher else None)
             for corpus in self.corpora
             for own in seeded
         ]
@@ -85,7 +82,11 @@ class Row:
     @property
     def finished(self) -> list[Run]:
         """Those of its runs that have been scored."""
-        return [run for run in self.runs if self.part in run.result()]
+        return [run for run in self.runs if self.is_finished(run)]
+
+    def is_finished(self, run: Run) -> bool:
+        """Whether a run has been scored on the row's part."""
+        return self.part in run.result()
 
     @property
     def part(self) -> str:

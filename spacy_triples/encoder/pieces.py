@@ -81,8 +81,8 @@ class PieceSplitter:
         for tokens in passages or [[]]:
             ids = list(chain.from_iterable(by_token[token] for token in tokens))
             # Capitals say nothing where all is in capitals.
-            if self.case_step and "".join(words[token] for token in tokens).isupper():
-                ids = [piece % self.case_step for piece in ids]
+            if "".join(words[token] for token in tokens).isupper():
+                ids = self._without_case(ids)
             of_token = [token for token in tokens for _ in by_token[token]]
             for start in range(0, len(ids) or 1, room):
                 framed = self._opening + ids[start : start + room] + self._closing
@@ -97,8 +97,11 @@ class PieceSplitter:
 
     def strings(self, ids: Ints) -> list[str]:
         """The pieces that the ids stand for."""
-        plain = ids % self.case_step if self.case_step else ids
-        return [self.tokenizer.id_to_token(piece) or "" for piece in plain.tolist()]
+        plain = self._without_case(ids.tolist())
+        return [self.tokenizer.id_to_token(piece) or "" for piece in plain]
+
+    def _without_case(self, ids: list[int]) -> list[int]:
+        return [piece % self.case_step for piece in ids] if self.case_step else ids
 
     def _split(self, word: str) -> list[int]:
         ids = self._cache.get(word)

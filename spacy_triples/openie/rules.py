@@ -64,8 +64,9 @@ class Rules:
         pattern, relation, score = entry.get("pattern"), entry.get("relation"), read_score(entry)
         whole = frozenset(ROLES if isinstance(pattern, str) else ())
         if isinstance(pattern, str):
-            relation = relation or _name_of(pattern)
-            pattern = list(self._typed(pattern))
+            parts = split_slots(pattern)
+            relation = relation or _name_of(parts)
+            pattern = list(self._typed(parts))
         items = [expect(item, dict, "an item") for item in expect(pattern, list, '"pattern"')]
         if not relation or not isinstance(relation, str):
             raise TriplesError('the pattern needs a "relation", which names what it finds')
@@ -116,8 +117,7 @@ class Rules:
             )
             yield subject, rule, object_
 
-    def _typed(self, template: str) -> Iterator[Record]:
-        parts = split_slots(template)
+    def _typed(self, parts: list[str | Slot]) -> Iterator[Record]:
         pieces = [p for part in parts for p in ([part] if isinstance(part, Slot) else part.split())]
         for at, piece in enumerate(pieces):
             yield from [_SPACE] if at else ()
@@ -146,9 +146,8 @@ class Rules:
         ]
 
 
-def _name_of(template: str) -> str:
+def _name_of(parts: list[str | Slot]) -> str:
     """Its words, which state the inverse relation where the object comes first."""
-    parts = split_slots(template)
     text = " ".join(part for part in parts if isinstance(part, str))
     name = "_".join(re.findall(r"(?<![|\w])\w+", text.lower()))
     first = next(part for part in parts if isinstance(part, Slot))
