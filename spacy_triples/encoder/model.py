@@ -33,6 +33,7 @@ def build_encoder(
     transformer_config: dict[str, Any] | None = None,
     keep_opening: bool = False,
     letter_case: bool = False,
+    piece_dropout: float = 0.0,
 ) -> Model[list[Doc], FullTransformerBatch]:
     """A pretrained encoder that reads passage by passage and can run as int8.
 
@@ -42,13 +43,19 @@ def build_encoder(
     transformer_config: Overrides for the model's Hugging Face config, such as its dropout.
     keep_opening: Make a passage's opening piece, such as [CLS], the first of its first token.
     letter_case: Where the vocabulary ignores letter case, mark the words that have capitals.
+    piece_dropout: The share of wordpieces that training hides, if the encoder has a mask piece.
     """
+    if not 0 <= piece_dropout < 1:
+        raise TriplesError(f"piece_dropout must be at least 0 and below 1, not {piece_dropout}")
+    shim = EncoderShim(
+        mixed_precision=mixed_precision, frozen_layers=frozen_layers, piece_dropout=piece_dropout
+    )
     return Model(
         "spacy_triples.encoder",
         _forward,
         init=_init,
         dims={"nO": None},
-        shims=[EncoderShim(mixed_precision=mixed_precision, frozen_layers=frozen_layers)],
+        shims=[shim],
         attrs={
             "name": name,
             "settings": transformer_config or {},

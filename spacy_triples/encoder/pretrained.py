@@ -69,6 +69,7 @@ def load_pretrained(
     positions = getattr(module.config, "max_position_embeddings", 512) - _RESERVED_POSITIONS
     max_pieces = min(tokenizer.model_max_length, positions, 512)
     module.config.sep_token_id = tokenizer.sep_token_id
+    module.config.mask_token_id = tokenizer.mask_token_id
     splitter = PieceSplitter(tokenizer.backend_tokenizer.to_str(), max_pieces)
     if letter_case and splitter.is_uncased:
         module.config.letter_case = True

@@ -17,7 +17,7 @@ from torch.utils.checkpoint import checkpoint
 from ..batching import Ints, group_by_length, pad
 from ..devices import has_bfloat16
 from ..errors import TriplesError
-from ..layers.dropout import replace_dropouts
+from ..layers.dropout import mask_pieces, replace_dropouts
 from ..runtime.graph import Graph, Precision
 from ..torch_shim import ModuleShim
 from .pieces import PieceSplitter
@@ -51,13 +51,19 @@ class EncoderShim(ModuleShim):
     splitter: PieceSplitter
 
     def __init__(
-        self, *, mixed_precision: bool, frozen_layers: int, task: Task | None = None
+        self,
+        *,
+        mixed_precision: bool,
+        frozen_layers: int,
+        piece_dropout: float = 0.0,
+        task: Task | None = None,
     ) -> None:
         """task: To keep a model's own output layer, and give its logits in place of vectors."""
         super().__init__()
         self.task = task
         self.mixed_precision = mixed_precision
         self.frozen_layers = frozen_layers
+        self.piece_dropout = piece_dropout
         self.precision: Precision | None = None
         self.width = 0
         self._device = get_torch_default_device()
@@ -120,6 +126,10 @@ class EncoderShim(ModuleShim):
 
     def _run_torch(self, ids: torch.Tensor, mask: np.ndarray) -> torch.Tensor:
         module, is_piece = self.module, self._tensor(mask)
+        mask_id = getattr(module.config, "mask_token_id", None)
+        if module.training and self.piece_dropout and mask_id is not None:
+            size = module.get_input_embeddings().num_embeddings
+            ids = mask_pieces(ids, is_piece, self.piece_dropout, mask_id=mask_id, vocabulary=size)
         reduced = self.mixed_precision and has_bfloat16(self._device)
         with torch.autocast(self._device.type, dtype=torch.bfloat16, enabled=reduced):
             output = module(input_ids=ids, attention_mask=is_piece.long())

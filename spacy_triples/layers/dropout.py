@@ -1,4 +1,4 @@
-"""Dropout for a CPU, where torch's own takes a tenth of a small encoder's training step."""
+"""Dropout: of values, and of whole wordpieces."""
 
 import torch
 from torch import Tensor, nn
@@ -7,7 +7,10 @@ _LEVELS = 2**16
 
 
 class Dropout(nn.Dropout):
-    """Each random 64-bit number decides four values, so `p` is rounded to 16 bits."""
+    """For a CPU, where torch's own takes a tenth of a small encoder's training step.
+
+    Each random 64-bit number decides four values, so `p` is rounded to 16 bits.
+    """
 
     def forward(self, input: Tensor) -> Tensor:
         dropped = round(self.p * _LEVELS)
@@ -26,3 +29,16 @@ def replace_dropouts(module: nn.Module) -> None:
     for name, part in list(module.named_modules()):
         if type(part) is nn.Dropout:
             module.set_submodule(name, Dropout(part.p).train(part.training))
+
+
+def mask_pieces(
+    ids: Tensor, is_piece: Tensor, share: float, *, mask_id: int, vocabulary: int
+) -> Tensor:
+    """Put the mask piece in the place of a share of the ids, (windows, pieces).
+
+    A window keeps its first and last piece, and each id its letter case.
+    """
+    is_hidden = torch.zeros_like(is_piece)
+    is_hidden[:, 1:-1] = is_piece[:, 2:]
+    is_hidden &= torch.rand(ids.shape, device=ids.device) < share
+    return torch.where(is_hidden, ids - ids % vocabulary + mask_id, ids)
