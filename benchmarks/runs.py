@@ -74,7 +74,7 @@ class Row:
     def runs(self) -> list[Run]:
         seeded = [self.options, *(f"{self.options} --seed {n}" for n in range(1, self.seeds))]
         return [
-            Run(corpus, " ".join(own.split()), Run(corpus, self.teacher) if self.teacher else None)
+            _run(corpus, own, _run(corpus, self.teacher) if self.teacher else None)
             for corpus in self.corpora
             for own in seeded
         ]
@@ -92,6 +92,11 @@ class Row:
     def part(self) -> str:
         """What its runs are scored on."""
         return "dev" if self.table == TRIALS else "test"
+
+
+def _run(corpus: str, options: str, teacher: Run | None = None) -> Run:
+    """Line breaks in the options must not change its name."""
+    return Run(corpus, " ".join(options.split()), teacher)
 
 
 def read_rows() -> list[Row]:

@@ -81,7 +81,7 @@ class PieceSplitter:
         for tokens in passages or [[]]:
             ids = list(chain.from_iterable(by_token[token] for token in tokens))
             # Capitals say nothing where all is in capitals.
-            if "".join(words[token] for token in tokens).isupper():
+            if self.case_step and "".join(words[token] for token in tokens).isupper():
                 ids = self._without_case(ids)
             of_token = [token for token in tokens for _ in by_token[token]]
             for start in range(0, len(ids) or 1, room):
